@@ -1,0 +1,22 @@
+package dev.heirloom.model;
+
+import dev.heirloom.type.Bytes;
+
+/**
+ * One change to a row. Timestamps decide what survives, never the order of arrival: a deletion
+ * covers timestamps up to and including its own; between values of one timestamp the greater, as
+ * signed bytes, wins, and then the later expiry.
+ */
+public sealed interface Change {
+  /** Sets a cell for {@code ttl} seconds, or for ever if 0. Callers apply the table's default. */
+  record Put(Bytes name, Bytes value, long timestamp, int ttl) implements Change {}
+
+  /** Adds to a counter. This is the one change that must never be repeated. */
+  record Increment(Bytes name, long delta) implements Change {}
+
+  /** Deletes one cell. A counter stays deleted, whatever comes later, until gc_grace has passed. */
+  record Delete(Bytes name, long timestamp) implements Change {}
+
+  /** Deletes a slice of cells, or with {@link Slice#ALL} the row. */
+  record DeleteSlice(Slice slice, long timestamp) implements Change {}
+}

@@ -1,0 +1,119 @@
+package dev.heirloom.model;
+
+import dev.heirloom.type.ByteSink;
+import dev.heirloom.type.Bytes;
+import java.math.BigInteger;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** Places rows on the ring. Clients compute tokens too, so each must match Cassandra's exactly. */
+public enum Partitioner {
+  MURMUR3("Murmur3Partitioner") {
+    @Override
+    public Token tokenOf(Bytes key) {
+      long hash = Murmur3.hash(key);
+      return key.isEmpty() ? Token.MINIMUM : token(hash == Long.MIN_VALUE ? Long.MAX_VALUE : hash);
+    }
+
+    @Override
+    Token read(String text) {
+      return token(Long.parseLong(text));
+    }
+
+    @Override
+    public String format(Token token) {
+      return Long.toString((token.isMinimum() ? 0 : token.ordered().getLong(0)) ^ Long.MIN_VALUE);
+    }
+
+    private Token token(long value) {
+      return value == Long.MIN_VALUE
+          ? Token.MINIMUM
+          : new Token(Bytes.ofLong(value ^ Long.MIN_VALUE));
+    }
+  },
+
+  RANDOM("RandomPartitioner") {
+    @Override
+    public Token tokenOf(Bytes key) {
+      try {
+        byte[] digest = MessageDigest.getInstance("MD5").digest(key.toArray());
+        return key.isEmpty() ? Token.MINIMUM : token(new BigInteger(digest).abs());
+      } catch (NoSuchAlgorithmException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    @Override
+    Token read(String text) {
+      BigInteger value = new BigInteger(text);
+      if (value.signum() < 0) {
+        return Token.MINIMUM;
+      }
+      if (value.compareTo(BigInteger.ONE.shiftLeft(127)) > 0) {
+        throw new IllegalArgumentException();
+      }
+      return token(value);
+    }
+
+    @Override
+    public String format(Token token) {
+      return token.isMinimum() ? "-1" : new BigInteger(1, token.ordered().toArray()).toString();
+    }
+
+    private Token token(BigInteger value) {
+      long high = value.shiftRight(Long.SIZE).longValue();
+      return new Token(new ByteSink(16).putLong(high).putLong(value.longValue()).view());
+    }
+  },
+
+  BYTE_ORDERED("ByteOrderedPartitioner") {
+    @Override
+    public Token tokenOf(Bytes key) {
+      return new Token(key);
+    }
+
+    @Override
+    Token read(String text) {
+      return new Token(Bytes.ofHex(text.length() % 2 == 0 ? text : "0" + text));
+    }
+
+    @Override
+    public String format(Token token) {
+      return token.ordered().toHex();
+    }
+  };
+
+  private final String simpleName;
+
+  Partitioner(String simpleName) {
+    this.simpleName = simpleName;
+  }
+
+  /** Finds a partitioner by the full name of its Cassandra class. */
+  public static Optional<Partitioner> withClassName(String name) {
+    return Arrays.stream(values()).filter(each -> each.className().equals(name)).findAny();
+  }
+
+  public String className() {
+    return "org.apache.cassandra.dht." + simpleName;
+  }
+
+  /** The token of a row's key. The empty key has the minimum token. */
+  public abstract Token tokenOf(Bytes key);
+
+  /** A token as clients write it: a decimal number, or hex under {@link #BYTE_ORDERED}. */
+  public abstract String format(Token token);
+
+  /** The reverse of {@link #format}, or a {@link RequestException}. */
+  public Token parse(String text) {
+    try {
+      return read(text);
+    } catch (IllegalArgumentException e) {
+      throw RequestException.invalid("'" + text + "' is not a token of " + simpleName);
+    }
+  }
+
+  abstract Token read(String text);
+}

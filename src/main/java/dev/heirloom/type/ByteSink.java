@@ -1,0 +1,113 @@
+package dev.heirloom.type;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A growing buffer for building bytes on one thread. Numbers are big-endian. */
+public final class ByteSink {
+  static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+  static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  private byte[] array;
+  private int size;
+
+  public ByteSink() {
+    this(64);
+  }
+
+  public ByteSink(int capacity) {
+    array = new byte[capacity];
+  }
+
+  /** Appends the low eight bits. */
+  public ByteSink putByte(int value) {
+    int position = reserve(1);
+    array[position] = (byte) value;
+    return this;
+  }
+
+  /** Appends the low sixteen bits. */
+  public ByteSink putShort(int value) {
+    int position = reserve(Short.BYTES);
+    array[position] = (byte) (value >> 8);
+    array[position + 1] = (byte) value;
+    return this;
+  }
+
+  public ByteSink putInt(int value) {
+    setInt(reserve(Integer.BYTES), value);
+    return this;
+  }
+
+  public ByteSink putLong(long value) {
+    int position = reserve(Long.BYTES);
+    LONGS.set(array, position, value);
+    return this;
+  }
+
+  public ByteSink put(Bytes bytes) {
+    int position = reserve(bytes.length());
+    bytes.copyTo(array, position);
+    return this;
+  }
+
+  /** Appends bytes so that order is kept and no value is the prefix of another. */
+  public ByteSink putEscaped(Bytes bytes) {
+    int copied = 0;
+    for (int i = 0; i < bytes.length(); i++) {
+      if (bytes.get(i) == 0) {
+        put(bytes.slice(copied, i + 1)).putByte(0xff);
+        copied = i + 1;
+      }
+    }
+    return put(bytes.slice(copied, bytes.length())).putShort(0);
+  }
+
+  /** Overwrites four bytes that were appended earlier, such as a length not known at the time. */
+  public void setInt(int position, int value) {
+    INTS.set(array, position, value);
+  }
+
+  /** Inverts every bit from {@code position} on, which reverses the order of prefix-free keys. */
+  void invertFrom(int position) {
+    for (int i = position; i < size; i++) {
+      array[i] = (byte) ~array[i];
+    }
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Forgets all but the first {@code newSize} bytes. */
+  public void truncate(int newSize) {
+    size = newSize;
+  }
+
+  /** The contents, without copying. They stay valid until something is truncated or set. */
+  public Bytes view() {
+    return Bytes.wrap(array, 0, size);
+  }
+
+  /** The backing array, whose first {@link #size} bytes are the contents, for handing to I/O. */
+  public byte[] array() {
+    return array;
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOf(array, size);
+  }
+
+  private int reserve(int count) {
+    int position = size;
+    size = Math.addExact(position, count);
+    if (size > array.length) {
+      array = Arrays.copyOf(array, Math.max(size, array.length * 2));
+    }
+    return position;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.heirloom.type;
+
+import java.util.Comparator;
+
+/**
+ * A comparator or validator. Types are values: equal ones behave alike, and {@code toString} gives
+ * the canonical, fully qualified name that {@link #named} reads back.
+ *
+ * <p>Only {@link #validate} and {@link #parse} take unchecked input. Different bytes may compare
+ * equal, as the integers {@code 01} and {@code 0001} do; they then name the same column.
+ */
+public interface DataType extends Comparator<Bytes> {
+  /** What clients know these types by. No class of this package is ever loaded. */
+  String PACKAGE = "org.apache.cassandra.db.marshal.";
+
+  /**
+   * Reads a type as clients spell it, such as {@code CompositeType(UTF8Type,LongType(reversed))}.
+   *
+   * @throws InvalidValueException if it is unknown or malformed
+   */
+  static DataType named(String spelling) {
+    return TypeParser.parse(spelling);
+  }
+
+  /** Throws {@link InvalidValueException} unless this type can hold {@code value}. */
+  void validate(Bytes value);
+
+  /**
+   * Appends a key for {@code value}. Two laws hold: keys sort as unsigned bytes exactly as their
+   * values {@link #compare}, and no key is a prefix of another. Keys are stored, so they are
+   * frozen.
+   */
+  void appendKey(Bytes value, ByteSink key);
+
+  /** The value in Cassandra's text form. Parsing that gives an equal value, bar rare spellings. */
+  String format(Bytes value);
+
+  /** The value that {@code text} spells, or an {@link InvalidValueException}. */
+  Bytes parse(String text);
+
+  /** The key of {@link #appendKey}, alone. */
+  default Bytes key(Bytes value) {
+    ByteSink key = new ByteSink(value.length() + 16);
+    appendKey(value, key);
+    return key.view();
+  }
+
+  /** This type in ascending order. */
+  default DataType unreversed() {
+    return this;
+  }
+
+  /** The type of a cell's value in a column of this type. A collection has a cell per element. */
+  default DataType cellValueType() {
+    return this;
+  }
+
+  /**
+   * The type of a composite's component, given the value of the one before. Only the element of a
+   * CQL collection depends on that: it follows the name of its column.
+   */
+  default DataType following(Bytes previousComponent) {
+    return this;
+  }
+}

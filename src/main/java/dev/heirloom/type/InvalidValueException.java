@@ -1,0 +1,10 @@
+package dev.heirloom.type;
+
+/** Bytes, text or a type's name that a {@link DataType} does not accept. */
+public final class InvalidValueException extends IllegalArgumentException {
+  private static final long serialVersionUID = 1;
+
+  public InvalidValueException(String message) {
+    super(message);
+  }
+}
