@@ -49,6 +49,12 @@ final class TypeParser {
           case "CompositeType" -> ignoringReversal(new CompositeType(types()));
           case "DynamicCompositeType" -> ignoringReversal(new DynamicCompositeType(aliases()));
           case "ReversedType" -> new ReversedType(types(name, 1).get(0));
+          case "ListType" -> collection(name, CollectionType.Kind.LIST);
+          case "SetType" -> collection(name, CollectionType.Kind.SET);
+          case "MapType" -> collection(name, CollectionType.Kind.MAP);
+          case "FrozenType" -> CollectionType.freeze(types(name, 1).get(0));
+          case "TupleType" -> new TupleType(types());
+          case "ColumnToCollectionType" -> new ColumnToCollectionType(collections());
           default -> scalar(simpleName);
         };
     depth--;
@@ -76,6 +82,23 @@ final class TypeParser {
   private DataType ignoringReversal(DataType composite) {
     take(at(REVERSAL));
     return composite;
+  }
+
+  private CollectionType collection(String name, CollectionType.Kind kind) {
+    return new CollectionType(kind, types(name, kind.arity()), false);
+  }
+
+  private Map<Bytes, CollectionType> collections() {
+    Map<Bytes, CollectionType> collections = new HashMap<>();
+    parameters(
+        () -> {
+          Bytes column = ScalarType.BYTES.parse(word());
+          if (!take(":") || !(type() instanceof CollectionType collection)) {
+            throw expected("a colon, then a list, set or map");
+          }
+          collections.put(column, collection);
+        });
+    return collections;
   }
 
   private List<DataType> types(String owner, int count) {

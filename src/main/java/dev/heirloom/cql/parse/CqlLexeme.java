@@ -1,0 +1,28 @@
+package dev.heirloom.cql.parse;
+
+import dev.heirloom.syntax.Lexer;
+
+/** The kinds of lexeme in CQL. */
+public enum CqlLexeme {
+  STRING,
+  QUOTED_NAME,
+  UUID,
+  HEX,
+  FLOAT,
+  INTEGER,
+  /** A keyword or a bare name. */
+  WORD,
+  SYMBOL;
+
+  /** Skips spaces and the three kinds of comment. */
+  public static final Lexer<CqlLexeme> LEXER =
+      Lexer.<CqlLexeme>ignoring("\\s++|(?:--|//)[^\\r\\n]*+|/\\*.*?\\*/")
+          .with(UUID, "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")
+          .with(WORD, "[a-zA-Z]\\w*+")
+          .with(SYMBOL, "[<>!+-]=|[(),;.=<>?:*+\\[\\]{}]|-(?!\\d)")
+          .with(STRING, "'(?:[^']++|'')*+'|\\$\\$.*?\\$\\$")
+          .with(QUOTED_NAME, "\"(?:[^\"]++|\"\")++\"")
+          .with(HEX, "0[xX]\\p{XDigit}*+")
+          .with(FLOAT, "-?\\d++(?:\\.\\d*+(?:[eE][-+]?\\d++)?|[eE][-+]?\\d++)")
+          .with(INTEGER, "-?\\d++");
+}

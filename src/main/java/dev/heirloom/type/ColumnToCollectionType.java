@@ -1,0 +1,58 @@
+package dev.heirloom.type;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The last component of the comparator of a CQL table with collections. It stands for the type of
+ * an element's key, which depends on the column named just before it. After any other name it
+ * accepts nothing, and orders as raw bytes.
+ */
+public record ColumnToCollectionType(Map<Bytes, CollectionType> collections) implements DataType {
+  public ColumnToCollectionType {
+    collections = Collections.unmodifiableMap(new TreeMap<>(collections));
+  }
+
+  @Override
+  public DataType following(Bytes columnName) {
+    CollectionType collection = collections.get(columnName);
+    return collection == null ? this : collection.cellKeyType();
+  }
+
+  @Override
+  public void validate(Bytes value) {
+    throw new InvalidValueException("Only the name of a collection may be followed by an element");
+  }
+
+  @Override
+  public int compare(Bytes a, Bytes b) {
+    return a.compareTo(b);
+  }
+
+  @Override
+  public void appendKey(Bytes value, ByteSink key) {
+    key.putEscaped(value);
+  }
+
+  @Override
+  public String format(Bytes value) {
+    return value.toHex();
+  }
+
+  @Override
+  public Bytes parse(String text) {
+    Bytes value = ScalarType.BYTES.parse(text);
+    validate(value);
+    return value;
+  }
+
+  @Override
+  public String toString() {
+    return collections.entrySet().stream()
+        .map(column -> column.getKey().toHex() + ":" + column.getValue())
+        .collect(joining(",", PACKAGE + "ColumnToCollectionType(", ")"));
+  }
+}
