@@ -2,6 +2,7 @@ package dev.heirloom.model;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.type.ScalarType;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -38,7 +39,7 @@ final class SchemaRules {
           "Cannot add already existing table \"%s\" to keyspace \"%s\""
               .formatted(table.name(), keyspace.name()));
     }
-    checkIndexNames(table, keyspace);
+    checkTable(table, keyspace);
   }
 
   static void checkAlteredTable(Table old, Table table, Keyspace keyspace) {
@@ -48,6 +49,17 @@ final class SchemaRules {
     if (old.isCounter() != table.isCounter()) {
       throw invalid("Table " + table + " cannot change between counters and other values");
     }
+    checkTable(table, keyspace);
+  }
+
+  private static void checkTable(Table table, Keyspace keyspace) {
+    if (table.nameTypes().contains(ScalarType.COUNTER)) {
+      throw invalid("CounterColumnType is not a valid comparator");
+    }
+    if (table.keyType() == ScalarType.COUNTER) {
+      throw invalid("CounterColumnType is not a valid key validator");
+    }
+    table.options().check();
     checkIndexNames(table, keyspace);
   }
 
@@ -63,6 +75,9 @@ final class SchemaRules {
     Set<String> names = new HashSet<>();
     for (Table each : keyspace.withTable(table).tables().values()) {
       for (Index index : each.indexes()) {
+        if (!index.name().matches("\\w+")) {
+          throw invalid("Illegal index name " + index.name());
+        }
         if (!names.add(index.name())) {
           throw invalid("Duplicate index name " + index.name());
         }

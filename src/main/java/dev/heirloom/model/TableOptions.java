@@ -1,14 +1,16 @@
 package dev.heirloom.model;
 
+import static dev.heirloom.model.RequestException.invalid;
+
+import java.util.HashMap;
 import java.util.Map;
 
 /**
- * A table's settings.
+ * A table's settings. A {@link Schema} checks that they make sense together.
  *
  * @param gcGraceSeconds how long a deletion goes on covering writes that arrive late
  * @param defaultTtl the seconds that a cell lives when its writer does not say, or 0 for ever
- * @param tuning Cassandra's other settings, which are only stored and echoed. Each goes by its
- *     column in {@code system.schema_columnfamilies}, and is absent where it has its default.
+ * @param tuning the settings that were given, by {@link Tuning#key}
  */
 public record TableOptions(
     String comment, int gcGraceSeconds, int defaultTtl, Map<String, String> tuning) {
@@ -16,5 +18,64 @@ public record TableOptions(
 
   public TableOptions {
     tuning = Map.copyOf(tuning);
+  }
+
+  /** The setting's value, or else Cassandra 2.2's default. */
+  public String get(Tuning setting) {
+    boolean leveledFilter =
+        setting == Tuning.BLOOM_FILTER_FP_CHANCE
+            && get(Tuning.COMPACTION_STRATEGY_CLASS).endsWith(".LeveledCompactionStrategy");
+    return tuning.getOrDefault(setting.key(), leveledFilter ? "0.1" : setting.defaultValue());
+  }
+
+  public int getInt(Tuning setting) {
+    return Integer.parseInt(get(setting));
+  }
+
+  public double getDouble(Tuning setting) {
+    return Double.parseDouble(get(setting));
+  }
+
+  public Map<String, String> getMap(Tuning setting) {
+    return Tuning.toMap(get(setting));
+  }
+
+  /** Sets what a client wrote, or throws {@link RequestException}. */
+  public TableOptions with(Tuning setting, String value) {
+    Map<String, String> changed = new HashMap<>(tuning);
+    changed.put(setting.key(), setting.canonical(value));
+    return new TableOptions(comment, gcGraceSeconds, defaultTtl, changed);
+  }
+
+  public TableOptions with(Tuning setting, Map<String, String> value) {
+    return with(setting, Tuning.toJson(value));
+  }
+
+  void check() {
+    if (defaultTtl < 0 || defaultTtl > Cell.LONGEST_TTL) {
+      throw invalid(
+          "default_time_to_live must be between 0 and %d (got %d)"
+              .formatted(Cell.LONGEST_TTL, defaultTtl));
+    }
+    if (gcGraceSeconds < 0) {
+      throw invalid("gc_grace_seconds cannot be negative (got " + gcGraceSeconds + ")");
+    }
+    double falsePositives = getDouble(Tuning.BLOOM_FILTER_FP_CHANCE);
+    if (!(falsePositives > 0 && falsePositives <= 1)) {
+      throw invalid("bloom_filter_fp_chance must be above 0 and at most 1");
+    }
+    // A maximum of 0 is the old way to turn compaction off.
+    if (getInt(Tuning.MAX_COMPACTION_THRESHOLD) != 0) {
+      checkSpan(Tuning.MIN_COMPACTION_THRESHOLD, Tuning.MAX_COMPACTION_THRESHOLD, 2);
+    }
+    checkSpan(Tuning.MIN_INDEX_INTERVAL, Tuning.MAX_INDEX_INTERVAL, 1);
+  }
+
+  private void checkSpan(Tuning minimum, Tuning maximum, int least) {
+    if (getInt(minimum) < least || getInt(minimum) > getInt(maximum)) {
+      throw invalid(
+          "%s must be at least %d and at most %s, which is %s (got %s)"
+              .formatted(minimum.key(), least, maximum.key(), get(maximum), get(minimum)));
+    }
   }
 }
