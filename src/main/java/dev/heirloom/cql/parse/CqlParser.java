@@ -1,0 +1,67 @@
+package dev.heirloom.cql.parse;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.statement.Statement;
+import dev.heirloom.syntax.Lexemes;
+import dev.heirloom.syntax.SyntaxException;
+import dev.heirloom.type.InvalidValueException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads CQL3 statements. */
+public final class CqlParser {
+  static final String USERS = "managing users and rights in CQL; see 'heirloom users --help'";
+
+  private CqlParser() {}
+
+  /**
+   * Reads one statement, with or without a final semicolon.
+   *
+   * @param keyspace that of the tables and indexes whose names do not say
+   * @throws RequestException if it is malformed, too large, or uses a feature that Heirloom lacks
+   */
+  public static Statement parse(String text, @Nullable String keyspace) {
+    try {
+      Source source = new Source(text, keyspace);
+      Statement statement = statement(source);
+      while (source.lexemes().isAt(";")) {
+        source.lexemes().take();
+      }
+      source.lexemes().expectEnd();
+      return statement;
+    } catch (SyntaxException | InvalidValueException e) {
+      throw invalid(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Statement statement(Source source) {
+    Lexemes<CqlLexeme> in = source.lexemes();
+    return switch (source.textAt(0)) {
+      case "select" -> new DataGrammar(source).select();
+      case "insert", "update", "delete" -> new DataGrammar(source).modification();
+      case "begin" -> new DataGrammar(source).batch();
+      case "create" -> new SchemaGrammar(source).create();
+      case "alter" -> new SchemaGrammar(source).alter();
+      case "drop" -> new SchemaGrammar(source).drop();
+      case "truncate" -> truncate(source);
+      case "explain" -> {
+        in.take();
+        yield new Statement.Explain(new DataGrammar(source).select());
+      }
+      case "use" -> {
+        in.take();
+        yield new Statement.Use(source.name());
+      }
+      case "grant", "revoke", "list" -> throw Source.unsupported(USERS);
+      default -> throw in.expected("a statement, such as SELECT or CREATE");
+    };
+  }
+
+  private static Statement truncate(Source source) {
+    source.lexemes().expect("TRUNCATE");
+    if (!source.lexemes().accept("TABLE")) {
+      source.lexemes().accept("COLUMNFAMILY");
+    }
+    return new Statement.Truncate(source.qualifiedName());
+  }
+}

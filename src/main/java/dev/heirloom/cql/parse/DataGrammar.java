@@ -1,0 +1,248 @@
+package dev.heirloom.cql.parse;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.statement.Batch;
+import dev.heirloom.cql.statement.Modification;
+import dev.heirloom.cql.statement.Modification.Action;
+import dev.heirloom.cql.statement.Modification.Assignment;
+import dev.heirloom.cql.statement.Modification.Guard;
+import dev.heirloom.cql.statement.Modification.Using;
+import dev.heirloom.cql.statement.Operator;
+import dev.heirloom.cql.statement.Ordering;
+import dev.heirloom.cql.statement.QualifiedName;
+import dev.heirloom.cql.statement.Relation;
+import dev.heirloom.cql.statement.Relation.Place;
+import dev.heirloom.cql.statement.Select;
+import dev.heirloom.cql.statement.Term;
+import dev.heirloom.syntax.Lexemes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Reads the statements that query and modify rows. */
+final class DataGrammar {
+  private final Source source;
+  private final Lexemes<CqlLexeme> in;
+  private final TermGrammar terms;
+
+  DataGrammar(Source source) {
+    this.source = source;
+    this.in = source.lexemes();
+    this.terms = new TermGrammar(source);
+  }
+
+  Select select() {
+    in.expect("SELECT");
+    // Neither JSON nor DISTINCT is reserved, so either may be the first column's name.
+    boolean mayBeKeyword = !Set.of(",", "(", "from", "as").contains(source.textAt(1));
+    if (mayBeKeyword) {
+      source.refuse("JSON", "JSON");
+    }
+    boolean distinct = mayBeKeyword && in.accept("DISTINCT");
+    List<Select.Selector> selectors =
+        in.accept("*") ? List.of() : in.separatedBy(",", this::selector);
+    in.expect("FROM");
+    QualifiedName table = source.qualifiedName();
+    List<Relation> where = in.accept("WHERE") ? relations() : List.of();
+    source.refuse("GROUP", "GROUP BY");
+    List<Ordering> orderBy =
+        in.accept("ORDER", "BY") ? in.separatedBy(",", source::ordering) : List.of();
+    Term perPartitionLimit = in.accept("PER", "PARTITION", "LIMIT") ? terms.term() : null;
+    Term limit = in.accept("LIMIT") ? terms.term() : null;
+    boolean allowFiltering = in.accept("ALLOW", "FILTERING");
+    return new Select(
+        table, distinct, selectors, where, orderBy, perPartitionLimit, limit, allowFiltering);
+  }
+
+  Batch batch() {
+    in.expect("BEGIN");
+    Batch.Kind kind = Batch.Kind.LOGGED;
+    if (in.isAt("UNLOGGED") || in.isAt("COUNTER")) {
+      kind = Batch.Kind.valueOf(in.take().text().toUpperCase(Locale.ROOT));
+    }
+    in.expect("BATCH");
+    Using using = using();
+    if (using.ttl() != null) {
+      throw invalid("Global TTL on the BATCH statement is not supported.");
+    }
+    List<Modification> modifications = new ArrayList<>();
+    while (!in.accept("APPLY", "BATCH")) {
+      modifications.add(modification());
+      in.accept(";");
+    }
+    return new Batch(kind, using.timestamp(), modifications);
+  }
+
+  Modification modification() {
+    if (in.accept("INSERT", "INTO")) {
+      return insert();
+    }
+    if (in.accept("UPDATE")) {
+      return update();
+    }
+    in.expect("DELETE");
+    return delete();
+  }
+
+  private Select.Selector selector() {
+    Term term = terms.term();
+    return new Select.Selector(term, in.accept("AS") ? source.name() : null);
+  }
+
+  private Modification insert() {
+    QualifiedName table = source.qualifiedName();
+    source.refuse("JSON", "JSON");
+    List<String> columns = source.bracketedNames();
+    in.expect("VALUES");
+    List<Term> values = terms.bracketed();
+    if (values.size() != columns.size()) {
+      throw invalid("Unmatched column names/values");
+    }
+    if (Set.copyOf(columns).size() < columns.size()) {
+      throw invalid("The column names contains duplicates");
+    }
+    List<Assignment> assignments = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      assignments.add(new Assignment(new Place(columns.get(i), null), Action.SET, values.get(i)));
+    }
+    Guard guard = new Guard(false, in.accept("IF", "NOT", "EXISTS"), List.of());
+    return new Modification(
+        Modification.Kind.INSERT, table, assignments, List.of(), using(), guard);
+  }
+
+  private Modification update() {
+    QualifiedName table = source.qualifiedName();
+    Using using = using();
+    in.expect("SET");
+    List<Assignment> assignments = in.separatedBy(",", this::assignment);
+    in.expect("WHERE");
+    return new Modification(
+        Modification.Kind.UPDATE, table, assignments, relations(), using, guard());
+  }
+
+  private Modification delete() {
+    List<Assignment> deleted =
+        in.isAt("FROM")
+            ? List.of()
+            : in.separatedBy(",", () -> new Assignment(place(), Action.SET, Term.NULL));
+    in.expect("FROM");
+    QualifiedName table = source.qualifiedName();
+    Using using = using();
+    if (using.ttl() != null) {
+      throw invalid("A DELETE cannot have a TTL");
+    }
+    in.expect("WHERE");
+    return new Modification(Modification.Kind.DELETE, table, deleted, relations(), using, guard());
+  }
+
+  private Assignment assignment() {
+    Place place = place();
+    if (place.element() == null && (in.isAt("+=") || in.isAt("-="))) {
+      Action action = in.take().text().equals("+=") ? Action.ADD : Action.SUBTRACT;
+      return new Assignment(place, action, terms.term());
+    }
+    in.expect("=");
+    Term first = terms.term();
+    if (place.element() != null) {
+      return new Assignment(place, Action.SET, first);
+    }
+    if (first instanceof Term.ColumnName) {
+      requireSameColumn(place, first);
+      // In "c = c -1" the minus belongs to the number.
+      boolean isSigned = source.isAt(0, CqlLexeme.INTEGER) && source.textAt(0).startsWith("-");
+      if (isSigned || in.accept("+")) {
+        return new Assignment(place, Action.ADD, terms.term());
+      }
+      in.expect("-");
+      return new Assignment(place, Action.SUBTRACT, terms.term());
+    }
+    if (in.accept("+")) {
+      requireSameColumn(place, terms.term());
+      return new Assignment(place, Action.PREPEND, first);
+    }
+    return new Assignment(place, Action.SET, first);
+  }
+
+  private static void requireSameColumn(Place place, Term operand) {
+    if (!operand.equals(new Term.ColumnName(place.column()))) {
+      throw invalid(
+          "Only expressions of the form X = X + <value>, X = X - <value> and X = <value> + X are"
+              + " supported");
+    }
+  }
+
+  private Place place() {
+    String column = source.name();
+    source.refuse(".", "user-defined types");
+    if (!in.accept("[")) {
+      return new Place(column, null);
+    }
+    Term element = terms.term();
+    in.expect("]");
+    return new Place(column, element);
+  }
+
+  private Using using() {
+    Term timestamp = null;
+    Term ttl = null;
+    for (boolean more = in.accept("USING"); more; more = in.accept("AND")) {
+      if (in.accept("TTL")) {
+        ttl = terms.term();
+      } else {
+        in.expect("TIMESTAMP");
+        timestamp = terms.term();
+      }
+    }
+    return new Using(timestamp, ttl);
+  }
+
+  private Guard guard() {
+    if (!in.accept("IF")) {
+      return Guard.NONE;
+    }
+    boolean ifExists = in.accept("EXISTS");
+    return new Guard(ifExists, false, ifExists ? List.of() : relations());
+  }
+
+  private List<Relation> relations() {
+    return in.separatedBy("AND", this::relation);
+  }
+
+  private Relation relation() {
+    if (in.accept("token")) {
+      return relationOf(new Relation.TokenOf(source.bracketedNames()));
+    }
+    if (!in.isAt("(")) {
+      return relationOf(place());
+    }
+    if (Set.of(",", ")").contains(source.textAt(2))) {
+      return relationOf(new Relation.Columns(source.bracketedNames()));
+    }
+    in.expect("(");
+    Relation bracketed = in.nested(this::relation);
+    in.expect(")");
+    return bracketed;
+  }
+
+  private Relation relationOf(Relation.Subject subject) {
+    Operator operator = operator();
+    boolean hasChoices = operator == Operator.IN && in.isAt("(");
+    Term operand = hasChoices ? new Term.Tuple(terms.bracketed()) : terms.term();
+    if (operator == Operator.IN && !hasChoices && !(operand instanceof Term.Marker)) {
+      throw invalid("IN must be followed by values in brackets, or by a bind marker");
+    }
+    return new Relation(subject, operator, operand);
+  }
+
+  private Operator operator() {
+    source.refuse("LIKE", "LIKE");
+    for (Operator operator : Operator.values()) {
+      if (operator != Operator.CONTAINS_KEY && in.accept(operator.toString())) {
+        return operator == Operator.CONTAINS && in.accept("KEY") ? Operator.CONTAINS_KEY : operator;
+      }
+    }
+    throw in.unexpected();
+  }
+}

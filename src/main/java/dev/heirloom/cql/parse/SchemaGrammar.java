@@ -1,0 +1,213 @@
+package dev.heirloom.cql.parse;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.statement.Ordering;
+import dev.heirloom.cql.statement.Properties;
+import dev.heirloom.cql.statement.QualifiedName;
+import dev.heirloom.cql.statement.SchemaChange;
+import dev.heirloom.cql.statement.SchemaChange.ColumnDefinition;
+import dev.heirloom.cql.statement.SchemaChange.IndexedPart;
+import dev.heirloom.cql.statement.SchemaChange.PrimaryKey;
+import dev.heirloom.syntax.Lexemes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Reads CREATE, ALTER and DROP. */
+final class SchemaGrammar {
+  private static final Map<String, String> UNSUPPORTED =
+      Map.of(
+          "type", "user-defined types",
+          "function", "user-defined functions",
+          "aggregate", "user-defined functions",
+          "or", "user-defined functions",
+          "materialized", "materialized views",
+          "trigger", "triggers",
+          "custom", "custom indexes",
+          "user", CqlParser.USERS,
+          "role", CqlParser.USERS);
+
+  private final Source source;
+  private final Lexemes<CqlLexeme> in;
+  private final TypeGrammar types;
+
+  SchemaGrammar(Source source) {
+    this.source = source;
+    this.in = source.lexemes();
+    this.types = new TypeGrammar(source);
+  }
+
+  SchemaChange create() {
+    expectVerb("CREATE");
+    if (acceptKeyspace()) {
+      boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
+      return new SchemaChange.CreateKeyspace(source.name(), ifNotExists, properties());
+    }
+    if (in.accept("INDEX")) {
+      return createIndex();
+    }
+    expectTable();
+    return createTable();
+  }
+
+  SchemaChange alter() {
+    expectVerb("ALTER");
+    if (acceptKeyspace()) {
+      return new SchemaChange.AlterKeyspace(source.name(), properties());
+    }
+    expectTable();
+    QualifiedName table = source.qualifiedName();
+    if (in.accept("ADD")) {
+      return new SchemaChange.AddColumns(table, oneOrBracketed(this::columnDefinition));
+    }
+    if (in.accept("DROP")) {
+      if (source.textAt(1).equals("storage")) {
+        throw Source.unsupported("DROP COMPACT STORAGE");
+      }
+      return new SchemaChange.DropColumns(table, oneOrBracketed(source::name));
+    }
+    if (in.accept("RENAME")) {
+      return new SchemaChange.RenameColumns(table, newNames());
+    }
+    if (in.accept("ALTER")) {
+      throw invalid("Altering of types is not allowed");
+    }
+    return new SchemaChange.SetOptions(table, properties());
+  }
+
+  SchemaChange drop() {
+    expectVerb("DROP");
+    if (acceptKeyspace()) {
+      boolean ifExists = in.accept("IF", "EXISTS");
+      return new SchemaChange.DropKeyspace(source.name(), ifExists);
+    }
+    boolean isIndex = in.accept("INDEX");
+    if (!isIndex) {
+      expectTable();
+    }
+    boolean ifExists = in.accept("IF", "EXISTS");
+    QualifiedName name = source.qualifiedName();
+    return isIndex
+        ? new SchemaChange.DropIndex(name.keyspace(), name.name(), ifExists)
+        : new SchemaChange.DropTable(name, ifExists);
+  }
+
+  private void expectVerb(String verb) {
+    in.expect(verb);
+    UNSUPPORTED.forEach(source::refuse);
+  }
+
+  private boolean acceptKeyspace() {
+    return in.accept("KEYSPACE") || in.accept("SCHEMA");
+  }
+
+  private void expectTable() {
+    if (!in.accept("TABLE")) {
+      in.expect("COLUMNFAMILY");
+    }
+  }
+
+  private SchemaChange createTable() {
+    boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
+    QualifiedName table = source.qualifiedName();
+    List<ColumnDefinition> columns = new ArrayList<>();
+    PrimaryKey primaryKey = definitions(columns);
+    List<Ordering> order = new ArrayList<>();
+    boolean compact = false;
+    PropertyGrammar properties = new PropertyGrammar(source);
+    for (boolean more = in.accept("WITH"); more; more = in.accept("AND")) {
+      if (in.accept("COMPACT", "STORAGE")) {
+        compact = true;
+      } else if (in.accept("CLUSTERING", "ORDER", "BY")) {
+        order.addAll(source.bracketed(source::ordering));
+      } else {
+        properties.readOne();
+      }
+    }
+    return new SchemaChange.CreateTable(
+        table, ifNotExists, columns, primaryKey, order, compact, properties.all());
+  }
+
+  /** Reads a table's brackets: adds the columns to the list, and returns the primary key. */
+  private PrimaryKey definitions(List<ColumnDefinition> columns) {
+    List<PrimaryKey> keys = new ArrayList<>();
+    in.expect("(");
+    do {
+      if (in.accept("PRIMARY", "KEY")) {
+        keys.add(primaryKey());
+      } else if (!in.isAt(")")) {
+        ColumnDefinition column = columnDefinition();
+        columns.add(column);
+        if (in.accept("PRIMARY", "KEY")) {
+          keys.add(new PrimaryKey(List.of(column.name()), List.of()));
+        }
+      }
+    } while (in.accept(","));
+    in.expect(")");
+    if (keys.size() != 1) {
+      throw invalid("A table needs exactly one PRIMARY KEY, and this has " + keys.size());
+    }
+    return keys.get(0);
+  }
+
+  /** Tutorials also bracket the clustering columns, which changes nothing. */
+  private PrimaryKey primaryKey() {
+    List<List<String>> groups = source.bracketed(() -> oneOrBracketed(source::name));
+    return new PrimaryKey(groups.get(0), groups.stream().skip(1).flatMap(List::stream).toList());
+  }
+
+  private ColumnDefinition columnDefinition() {
+    return new ColumnDefinition(source.name(), types.type(), in.accept("STATIC"));
+  }
+
+  private SchemaChange createIndex() {
+    boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
+    String name = in.isAt("ON") ? null : source.name();
+    in.expect("ON");
+    QualifiedName table = source.qualifiedName();
+    in.expect("(");
+    IndexedPart part = source.textAt(1).equals("(") ? indexedPart() : IndexedPart.PLAIN;
+    String column = source.name();
+    if (part != IndexedPart.PLAIN) {
+      in.expect(")");
+    }
+    in.expect(")");
+    source.refuse("USING", "custom indexes");
+    return new SchemaChange.CreateIndex(table, name, ifNotExists, column, part);
+  }
+
+  private IndexedPart indexedPart() {
+    for (IndexedPart part : IndexedPart.values()) {
+      if (part != IndexedPart.PLAIN && in.accept(part.name(), "(")) {
+        return part;
+      }
+    }
+    throw in.unexpected();
+  }
+
+  private Map<String, String> newNames() {
+    Map<String, String> newNames = new LinkedHashMap<>();
+    do {
+      String old = source.name();
+      in.expect("TO");
+      newNames.put(old, source.name());
+    } while (in.accept("AND"));
+    return newNames;
+  }
+
+  private Properties properties() {
+    PropertyGrammar properties = new PropertyGrammar(source);
+    in.expect("WITH");
+    do {
+      properties.readOne();
+    } while (in.accept("AND"));
+    return properties.all();
+  }
+
+  private <T> List<T> oneOrBracketed(Supplier<T> item) {
+    return in.isAt("(") ? source.bracketed(item) : List.of(item.get());
+  }
+}

@@ -1,0 +1,39 @@
+package dev.heirloom.cql.statement;
+
+import dev.heirloom.model.Permissions;
+
+/** One parsed statement. Every table and index that it names has its keyspace filled in. */
+public sealed interface Statement
+    permits Select,
+        Modification,
+        Batch,
+        SchemaChange,
+        Statement.Explain,
+        Statement.Use,
+        Statement.Truncate {
+
+  /** Throws {@link dev.heirloom.model.RequestException} unless the caller has the rights. */
+  void authorize(Permissions permissions);
+
+  /** Runs a query, and reports how instead of its rows. */
+  record Explain(Select select) implements Statement {
+    @Override
+    public void authorize(Permissions permissions) {
+      select.authorize(permissions);
+    }
+  }
+
+  /** Chooses the connection's keyspace. As with set_keyspace, that takes no right. */
+  record Use(String keyspace) implements Statement {
+    @Override
+    public void authorize(Permissions permissions) {}
+  }
+
+  /** Empties a table. */
+  record Truncate(QualifiedName table) implements Statement {
+    @Override
+    public void authorize(Permissions permissions) {
+      permissions.require(Permissions.Right.WRITE, table.keyspace());
+    }
+  }
+}
