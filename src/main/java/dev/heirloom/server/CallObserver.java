@@ -14,4 +14,11 @@ public interface CallObserver {
    * @param error the simple name of the Thrift exception that was answered, if any
    */
   void called(String method, long nanos, @Nullable String error);
+
+  default CallObserver andThen(CallObserver next) {
+    return (method, nanos, error) -> {
+      called(method, nanos, error);
+      next.called(method, nanos, error);
+    };
+  }
 }

@@ -31,6 +31,14 @@ public final class ThrottledLog {
     this.paidUntil = nanoTime.getAsLong();
   }
 
+  /** Logs what a client asked to have logged. */
+  public void info(String message) {
+    String line = admit(message);
+    if (line != null) {
+      logger.info(line);
+    }
+  }
+
   /** Logs a client's mistake. Any part of the message may come from the client. */
   public void warn(String message) {
     String line = admit(message);
