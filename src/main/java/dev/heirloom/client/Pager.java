@@ -1,0 +1,101 @@
+package dev.heirloom.client;
+
+import dev.heirloom.client.HeirloomException.Kind;
+import java.util.ArrayDeque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Queue;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pages through an API whose only cursor is an inclusive start. Each page starts at the last item
+ * seen, and that item is recognised by comparing, never by position: it may have been deleted.
+ * After a failed fetch, the iteration can go on from where it was.
+ */
+final class Pager<T> implements Iterator<T> {
+  /** What is paged. */
+  interface Source<T> {
+    /** Up to {@code count} items, from {@code start} or else from the beginning. */
+    List<T> fetch(@Nullable T start, int count);
+
+    boolean follows(T item, T previous);
+
+    boolean isWanted(T item);
+  }
+
+  private final Source<T> source;
+  private final int pageSize;
+  private final Queue<T> page = new ArrayDeque<>();
+  private long remaining;
+  private @Nullable T lastSeen;
+  private boolean exhausted;
+
+  Pager(Source<T> source, int pageSize, long limit) {
+    this.source = source;
+    this.pageSize = pageSize;
+    this.remaining = limit;
+  }
+
+  static int checkPageSize(int size) {
+    if (size < 1) {
+      throw new IllegalArgumentException("A page size must be at least 1, not " + size);
+    }
+    return Math.min(size, Integer.MAX_VALUE - 1);
+  }
+
+  static long checkLimit(long limit) {
+    if (limit < 0) {
+      throw new IllegalArgumentException("A limit cannot be negative: " + limit);
+    }
+    return limit;
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (remaining > 0 && page.isEmpty() && !exhausted) {
+      int count = (int) Math.min(pageSize, remaining) + (lastSeen == null ? 0 : 1);
+      accept(source.fetch(lastSeen, count), count);
+    }
+    return remaining > 0 && !page.isEmpty();
+  }
+
+  @Override
+  public T next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    remaining--;
+    return page.remove();
+  }
+
+  /** Takes in the answer to a request for {@code count} items. */
+  void accept(List<T> items, int count) {
+    T border = lastSeen;
+    boolean advanced = false;
+    for (T item : items) {
+      if (advanced || border == null || source.follows(item, border)) {
+        advanced = true;
+        lastSeen = item;
+        if (source.isWanted(item)) {
+          page.add(item);
+        }
+      }
+    }
+    exhausted = items.size() < count;
+    if (!exhausted && !advanced) {
+      throw new HeirloomException(
+          Kind.SERVER_ERROR, "The server answered with a page that lies before its start");
+    }
+  }
+
+  Stream<T> stream() {
+    return StreamSupport.stream(
+        Spliterators.spliteratorUnknownSize(this, Spliterator.ORDERED | Spliterator.NONNULL),
+        false);
+  }
+}

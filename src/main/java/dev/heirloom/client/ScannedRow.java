@@ -1,0 +1,34 @@
+package dev.heirloom.client;
+
+import dev.heirloom.type.Bytes;
+import java.util.List;
+
+/** A row that a scan found. Its first cells came with it, and any others are fetched as needed. */
+public final class ScannedRow implements Iterable<Cell> {
+  private final Slice slice;
+  private final List<Cell> firstPage;
+
+  ScannedRow(Slice slice, List<Cell> firstPage) {
+    this.slice = slice;
+    this.firstPage = firstPage;
+  }
+
+  /** The encoded key. */
+  public Bytes key() {
+    return slice.row.key();
+  }
+
+  /** The key in its type's text form. */
+  public String keyText() {
+    return slice.row.keyText();
+  }
+
+  @Override
+  public ColumnSliceIterator iterator() {
+    return new ColumnSliceIterator(slice, firstPage);
+  }
+
+  boolean isEmpty() {
+    return firstPage.isEmpty();
+  }
+}
