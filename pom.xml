@@ -102,6 +102,10 @@
       <artifactId>java-driver-core</artifactId>
       <version>4.19.4</version>
       <optional>true</optional>
+      <exclusions>
+        <!-- Native calls for a clock that the gateway does not use. -->
+        <exclusion><groupId>com.github.jnr</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
 
     <!-- Users of the JUnit extension bring their own JUnit. -->
@@ -157,6 +161,17 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource><directory>src/main/resources</directory></resource>
+      <resource>
+        <directory>${project.basedir}</directory>
+        <includes>
+          <include>cli/tutorial.cli</include>
+          <include>data/cities.csv</include>
+        </includes>
+      </resource>
+    </resources>
+
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -193,9 +208,10 @@
               <target>
                 <chmod dir="${thrift.home}/bin" includes="*" perm="+x"/>
                 <mkdir dir="${thrift.sources}"/>
+                <!-- Sorted containers: a client could make hash maps huge, or their keys collide. -->
                 <exec executable="${thrift.home}/bin/thrift" failonerror="true">
                   <arg value="--gen"/>
-                  <arg value="java:generated_annotations=suppress,unsafe_binaries"/>
+                  <arg value="java:generated_annotations=suppress,unsafe_binaries,sorted_containers"/>
                   <arg value="-out"/>
                   <arg file="${thrift.sources}"/>
                   <arg file="${project.basedir}/thrift/cassandra.thrift"/>
@@ -227,6 +243,176 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration><redirectTestOutputToFile>true</redirectTestOutputToFile></configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.5.1</version>
+        <configuration>
+          <!-- The last build's jar has been replaced by the library. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <configuration>
+          <filters>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>**/module-info.class</exclude>
+                <exclude>META-INF/DEPENDENCIES</exclude>
+                <exclude>META-INF/INDEX.LIST</exclude>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/io.netty.versions.properties</exclude>
+                <exclude>META-INF/proguard/**</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/NOTICE</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/NOTICE.txt</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE.txt</resource>
+            </transformer>
+          </transformers>
+        </configuration>
+        <executions>
+          <!-- target/heirloom.jar: the command line, with every dependency. -->
+          <execution>
+            <id>application</id>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <outputFile>${project.build.directory}/heirloom.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>org.rocksdb:rocksdbjni</artifact>
+                  <excludes>
+                    <exclude>*-linux32*</exclude>
+                    <exclude>*-ppc64le*</exclude>
+                    <exclude>*-riscv64*</exclude>
+                    <exclude>*-s390x*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.heirloom.cli.Main</mainClass>
+                  <manifestEntries>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <Multi-Release>true</Multi-Release>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+          <!-- The Maven artifact. It brings only RocksDB, the SLF4J API and JSpecify with it. -->
+          <execution>
+            <id>library</id>
+            <goals><goal>shade</goal></goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>com.github.ben-manes.caffeine:caffeine</include>
+                  <include>com.google.code.gson:gson</include>
+                  <include>de.siegmar:fastcsv</include>
+                  <include>org.apache.commons:commons-lang3</include>
+                  <include>org.apache.thrift:libthrift</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>com.github.benmanes.caffeine</pattern>
+                  <shadedPattern>dev.heirloom.internal.caffeine</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>dev.heirloom.internal.gson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>de.siegmar.fastcsv</pattern>
+                  <shadedPattern>dev.heirloom.internal.fastcsv</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3</pattern>
+                  <shadedPattern>dev.heirloom.internal.lang3</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.thrift</pattern>
+                  <shadedPattern>dev.heirloom.internal.thrift</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers combine.children="append">
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Automatic-Module-Name>dev.heirloom</Automatic-Module-Name>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>dev.heirloom:heirloom</artifact>
+                  <excludes>
+                    <exclude>cli/**</exclude>
+                    <exclude>data/**</exclude>
+                    <exclude>dev/heirloom/cli/**</exclude>
+                    <exclude>dev/heirloom/tutorial/**</exclude>
+                    <exclude>logback*</exclude>
+                    <exclude>META-INF/services/ch.qos.logback.*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals><goal>add-third-party</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+              <excludedScopes>test,provided</excludedScopes>
+              <failOnMissing>true</failOnMissing>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals><goal>single</goal></goals>
+            <configuration>
+              <descriptors><descriptor>src/build/archive.xml</descriptor></descriptors>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
       </plugin>
     </plugins>
   </build>
@@ -314,6 +500,12 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- cli/heirloom builds apart, or its unchecked classes would count as up to date above. -->
+    <profile>
+      <id>launcher</id>
+      <build><directory>${project.basedir}/target/launcher</directory></build>
     </profile>
 
     <!-- Which build of the Thrift compiler to fetch. -->

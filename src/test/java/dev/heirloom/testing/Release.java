@@ -65,7 +65,6 @@ public enum Release {
             "-Dthrift=" + hasThrift,
             "-Dmdep.outputFile=" + list,
             "dependency:build-classpath");
-    command.environment().putIfAbsent("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
     Process maven = command.redirectErrorStream(true).start();
     String output = new String(maven.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     if (maven.onExit().join().exitValue() != 0) {
