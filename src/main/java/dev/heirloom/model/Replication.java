@@ -41,7 +41,10 @@ public record Replication(String strategy, Map<String, String> options) {
     }
     options.forEach(
         (option, factor) -> {
-          if (byDatacenter == option.equals(FACTOR)) {
+          if (byDatacenter && option.equalsIgnoreCase(FACTOR)) {
+            throw invalid(FACTOR + " is an option for SimpleStrategy, not " + simpleName);
+          }
+          if (!byDatacenter && !option.equals(FACTOR)) {
             throw invalid("Unrecognized strategy option {" + option + "} passed to " + simpleName);
           }
           if (!factor.matches("\\d{1,9}")) {

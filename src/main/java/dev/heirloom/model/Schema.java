@@ -21,6 +21,9 @@ import java.util.stream.Stream;
 public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
   public static final Schema EMPTY = new Schema(new UUID(0, 0), Map.of());
 
+  /** The limit of the names of keyspaces and tables. */
+  public static final int LONGEST_NAME = 48;
+
   /** Clients expect these to exist. They are not stored, and cannot be changed. */
   public static final List<Keyspace> SYSTEM_KEYSPACES =
       List.of(
@@ -91,8 +94,11 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
   }
 
   public Schema dropKeyspace(String name) {
+    SchemaRules.checkModifiable(name);
     Map<String, Keyspace> changed = new TreeMap<>(userKeyspaces);
-    changed.remove(modifiable(name).name());
+    if (changed.remove(name) == null) {
+      throw invalid("Cannot drop non existing keyspace '" + name + "'.");
+    }
     return new Schema(version, changed);
   }
 
@@ -110,7 +116,12 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
   }
 
   public Schema dropTable(String keyspace, String name) {
-    return with(modifiable(keyspace).withoutTable(table(keyspace, name).name()));
+    SchemaRules.checkModifiable(keyspace);
+    if (findTable(keyspace, name).isEmpty()) {
+      throw invalid(
+          "Cannot drop non existing table '%s' in keyspace '%s'.".formatted(name, keyspace));
+    }
+    return with(keyspace(keyspace).withoutTable(name));
   }
 
   private Keyspace modifiable(String name) {

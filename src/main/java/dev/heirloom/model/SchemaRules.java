@@ -1,6 +1,7 @@
 package dev.heirloom.model;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.model.Schema.LONGEST_NAME;
 
 import dev.heirloom.type.ScalarType;
 import java.util.HashSet;
@@ -9,7 +10,6 @@ import java.util.regex.Pattern;
 
 /** The rules that a schema keeps, however it was defined. */
 final class SchemaRules {
-  private static final int LONGEST_NAME = 48;
   private static final Pattern NAME = Pattern.compile("\\w{1," + LONGEST_NAME + "}");
 
   private SchemaRules() {}
@@ -59,6 +59,18 @@ final class SchemaRules {
     if (table.keyType() == ScalarType.COUNTER) {
       throw invalid("CounterColumnType is not a valid key validator");
     }
+    for (ColumnSpec column : table.columns().values()) {
+      boolean isKey =
+          column.role() == ColumnSpec.Role.PARTITION_KEY
+              || column.role() == ColumnSpec.Role.CLUSTERING;
+      if (!isKey && (column.type() == ScalarType.COUNTER) != table.isCounter()) {
+        throw invalid(
+            (table.isCounter()
+                    ? "Cannot add a non counter column (%s) in a counter column family"
+                    : "Cannot add a counter column (%s) in a non counter column family")
+                .formatted(column.name().toUtf8()));
+      }
+    }
     table.options().check();
     checkIndexNames(table, keyspace);
   }
@@ -66,8 +78,12 @@ final class SchemaRules {
   private static void checkName(String what, String name) {
     if (!NAME.matcher(name).matches()) {
       throw invalid(
-          "%s name must be 1 to %d letters, digits or underscores (got \"%s\")"
-              .formatted(what, LONGEST_NAME, name));
+          what
+              + " name must not be empty, more than "
+              + LONGEST_NAME
+              + " characters long, or contain non-alphanumeric-underscore characters (got \""
+              + name
+              + "\")");
     }
   }
 

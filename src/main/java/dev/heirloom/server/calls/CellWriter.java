@@ -1,0 +1,196 @@
+package dev.heirloom.server.calls;
+
+import dev.heirloom.model.Cell;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Row;
+import dev.heirloom.type.ByteSink;
+import dev.heirloom.type.Bytes;
+import org.apache.thrift.protocol.TType;
+
+/**
+ * Writes the results of reads in Thrift's binary protocol, straight from a store's cursors. Going
+ * through the generated structs gives the same bytes at four times the cost. Field ids are the
+ * IDL's.
+ */
+final class CellWriter {
+  private static final int SUCCESS = 0;
+
+  // The fields of ColumnOrSuperColumn.
+  private static final int COLUMN = 1;
+  private static final int SUPER_COLUMN = 2;
+  private static final int COUNTER_COLUMN = 3;
+  private static final int COUNTER_SUPER_COLUMN = 4;
+
+  private final ByteSink out;
+
+  CellWriter(ByteSink out) {
+    this.out = out;
+  }
+
+  /** Writes a result of one {@code ColumnOrSuperColumn}, and says whether there was one. */
+  boolean oneColumn(Cursor<Cell> cells, Query query) {
+    field(TType.STRUCT, SUCCESS);
+    int written = children(cells, query.parent(), false, 1);
+    stop();
+    return written == 1;
+  }
+
+  /** Writes a result of {@code list<ColumnOrSuperColumn>}. */
+  void columns(Cursor<Cell> cells, Query query) {
+    field(TType.LIST, SUCCESS);
+    list(cells, query, query.count());
+    stop();
+  }
+
+  /** Writes a result of {@code map<binary, list<ColumnOrSuperColumn>>}. */
+  void columnsByKey(Cursor<Row> rows, Query query) {
+    field(TType.MAP, SUCCESS).putByte(TType.STRING);
+    int sizeAt = beginItems(TType.LIST);
+    int size = 0;
+    for (Row row = rows.next(); row != null; row = rows.next()) {
+      binary(row.key());
+      list(row.cells(), query, query.count());
+      size++;
+    }
+    out.setInt(sizeAt, size);
+    stop();
+  }
+
+  /** Starts a result of {@code list<KeySlice>}. */
+  KeySlices keySlices() {
+    field(TType.LIST, SUCCESS);
+    return new KeySlices(beginItems(TType.STRUCT));
+  }
+
+  /** A list of rows that is being written. */
+  final class KeySlices {
+    private final int sizeAt;
+    private int size;
+
+    private KeySlices(int sizeAt) {
+      this.sizeAt = sizeAt;
+    }
+
+    /** Adds a row with up to {@code count} columns or super columns, and says how many it had. */
+    int add(Row row, Query query, int count) {
+      field(TType.STRING, 1);
+      binary(row.key());
+      field(TType.LIST, 2);
+      int written = list(row.cells(), query, count);
+      stop();
+      size++;
+      return written;
+    }
+
+    void finish() {
+      out.setInt(sizeAt, size);
+      stop();
+    }
+  }
+
+  private int list(Cursor<Cell> cells, Query query, int count) {
+    int sizeAt = beginItems(TType.STRUCT);
+    int size = children(cells, query.parent(), query.selection().reversed(), count);
+    out.setInt(sizeAt, size);
+    return size;
+  }
+
+  private int children(Cursor<Cell> cells, Parent parent, boolean reversed, int count) {
+    boolean counters = parent.table().isCounter();
+    if (parent.holdsSuperColumns()) {
+      return superColumns(new SuperColumns(cells, parent.nameType()), counters, reversed, count);
+    }
+    boolean subcolumns = parent.superColumn() != null;
+    for (int written = 0; written < count; written++) {
+      Cell cell = cells.next();
+      if (cell == null) {
+        return written;
+      }
+      field(TType.STRUCT, counters ? COUNTER_COLUMN : COLUMN);
+      column(subcolumns ? SuperColumns.subcolumnName(cell) : cell.name(), cell, counters);
+      stop();
+    }
+    return count;
+  }
+
+  private int superColumns(SuperColumns source, boolean counters, boolean reversed, int count) {
+    for (int written = 0; written < count; written++) {
+      Bytes name = source.nextName();
+      if (name == null) {
+        return written;
+      }
+      field(TType.STRUCT, counters ? COUNTER_SUPER_COLUMN : SUPER_COLUMN);
+      field(TType.STRING, 1);
+      binary(name);
+      field(TType.LIST, 2);
+      subcolumns(source, counters, reversed);
+      stop();
+      stop();
+    }
+    return count;
+  }
+
+  /**
+   * Subcolumns ascend even when their super columns are read backwards. Mirroring each and then all
+   * of them puts them in that order without holding them anywhere else.
+   */
+  private void subcolumns(SuperColumns source, boolean counters, boolean descending) {
+    int sizeAt = beginItems(TType.STRUCT);
+    int first = out.size();
+    int size = 0;
+    for (Cell cell = source.nextCell(); cell != null; cell = source.nextCell()) {
+      int start = out.size();
+      column(SuperColumns.subcolumnName(cell), cell, counters);
+      if (descending) {
+        mirrorFrom(start);
+      }
+      size++;
+    }
+    if (descending) {
+      mirrorFrom(first);
+    }
+    out.setInt(sizeAt, size);
+  }
+
+  private void column(Bytes name, Cell cell, boolean counter) {
+    field(TType.STRING, 1);
+    binary(name);
+    if (counter) {
+      field(TType.I64, 2).put(cell.value());
+    } else {
+      field(TType.STRING, 2);
+      binary(cell.value());
+      field(TType.I64, 3).putLong(cell.timestamp());
+      if (cell.ttl() > 0) {
+        field(TType.I32, 4).putInt(cell.ttl());
+      }
+    }
+    stop();
+  }
+
+  private void mirrorFrom(int position) {
+    byte[] bytes = out.array();
+    for (int low = position, high = out.size() - 1; low < high; low++, high--) {
+      byte swapped = bytes[low];
+      bytes[low] = bytes[high];
+      bytes[high] = swapped;
+    }
+  }
+
+  /** Returns where the number of items goes, once it is known. */
+  private int beginItems(byte itemType) {
+    return out.putByte(itemType).putInt(0).size() - Integer.BYTES;
+  }
+
+  private ByteSink field(byte type, int id) {
+    return out.putByte(type).putShort(id);
+  }
+
+  private void binary(Bytes bytes) {
+    out.putInt(bytes.length()).put(bytes);
+  }
+
+  private void stop() {
+    out.putByte(TType.STOP);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.heirloom.server.calls;
+
+import dev.heirloom.model.RequestException;
+import dev.heirloom.server.ThrottledLog;
+import dev.heirloom.thrift.AuthenticationException;
+import dev.heirloom.thrift.InvalidRequestException;
+import dev.heirloom.thrift.NotFoundException;
+import dev.heirloom.thrift.TimedOutException;
+import dev.heirloom.thrift.UnavailableException;
+import dev.heirloom.type.InvalidValueException;
+import java.util.Map;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
+import org.apache.thrift.protocol.TProtocolException;
+
+/** Turns whatever went wrong in a call into an exception that its method can answer with. */
+final class Failures {
+  /** A message may quote a client's text, which can be as long as a frame. */
+  private static final int LONGEST_MESSAGE = 1_000;
+
+  /** The name that the IDL gives each exception, in every method that declares it. */
+  private static final Map<Class<?>, String> FIELD_NAMES =
+      Map.of(
+          InvalidRequestException.class, "ire",
+          NotFoundException.class, "nfe",
+          UnavailableException.class, "ue",
+          TimedOutException.class, "te",
+          AuthenticationException.class, "authnx");
+
+  private static final int MOST_EXCEPTIONS = 4;
+
+  private final ThrottledLog log;
+
+  Failures(ThrottledLog log) {
+    this.log = log;
+  }
+
+  /** Replaces the reply with an error, and returns the exception that the client will see. */
+  TException answer(Throwable failure, Method<?> method, Session session, Reply reply)
+      throws TException {
+    TException exception = toThrift(failure, method, session);
+    TBase<?, ?> result = method.result().get();
+    if (setIfDeclared(result, exception)) {
+      reply.write(result);
+      return exception;
+    }
+    TApplicationException undeclared =
+        exception instanceof TApplicationException ready
+            ? ready
+            : new TApplicationException(TApplicationException.UNKNOWN, messageOf(failure));
+    reply.write(undeclared);
+    return undeclared;
+  }
+
+  void answerUnknownMethod(Request request, Session session, Reply reply) throws TException {
+    String message = shorten("Invalid method name: '" + request.method() + "'");
+    log.warn("Refused a call from " + session.peer().getHostAddress() + ": " + message);
+    reply.write(new TApplicationException(TApplicationException.UNKNOWN_METHOD, message));
+  }
+
+  private TException toThrift(Throwable failure, Method<?> method, Session session) {
+    if (failure instanceof RequestException refusal) {
+      return switch (refusal.kind()) {
+        case INVALID, UNAUTHORIZED -> new InvalidRequestException(messageOf(refusal));
+        case UNAVAILABLE -> new UnavailableException();
+        case TIMED_OUT -> new TimedOutException();
+        case STORAGE_FAILURE -> internalError(method, refusal, messageOf(refusal));
+      };
+    }
+    if (failure instanceof InvalidValueException) {
+      return new InvalidRequestException(messageOf(failure));
+    }
+    if (failure instanceof TProtocolException) {
+      String message = "Cannot read this " + method.name() + " request: " + messageOf(failure);
+      log.warn("Refused a call from " + session.peer().getHostAddress() + ": " + message);
+      return new InvalidRequestException(message);
+    }
+    if (failure instanceof TException declared && FIELD_NAMES.containsKey(failure.getClass())) {
+      return declared;
+    }
+    return internalError(
+        method, failure, "Internal error processing " + method.name() + "; see the server's log");
+  }
+
+  private TException internalError(Method<?> method, Throwable failure, String message) {
+    log.error("A call of " + method.name() + " failed", failure);
+    return new TApplicationException(TApplicationException.INTERNAL_ERROR, message);
+  }
+
+  private static <F extends TFieldIdEnum> boolean setIfDeclared(
+      TBase<?, F> result, TException exception) {
+    for (int id = 1; id <= MOST_EXCEPTIONS; id++) {
+      F field = result.fieldForId(id);
+      if (field != null && field.getFieldName().equals(FIELD_NAMES.get(exception.getClass()))) {
+        result.setFieldValue(field, exception);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String messageOf(Throwable failure) {
+    return shorten(String.valueOf(failure.getMessage()));
+  }
+
+  private static String shorten(String message) {
+    return message.length() <= LONGEST_MESSAGE
+        ? message
+        : message.substring(0, LONGEST_MESSAGE) + "...";
+  }
+}

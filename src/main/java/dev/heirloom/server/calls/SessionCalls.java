@@ -1,0 +1,54 @@
+package dev.heirloom.server.calls;
+
+import dev.heirloom.access.Authenticator;
+import dev.heirloom.model.Schema;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.Catalog;
+import dev.heirloom.thrift.AuthenticationException;
+import dev.heirloom.thrift.Cassandra.login_args;
+import dev.heirloom.thrift.Cassandra.set_keyspace_args;
+import dev.heirloom.type.Uuids;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.UUID;
+
+/** The methods that change a connection's state. */
+final class SessionCalls {
+  private final Catalog catalog;
+  private final Authenticator authenticator;
+  private final Timestamps timestamps;
+
+  SessionCalls(Catalog catalog, Authenticator authenticator, Timestamps timestamps) {
+    this.catalog = catalog;
+    this.authenticator = authenticator;
+    this.timestamps = timestamps;
+  }
+
+  void login(Session session, login_args args) throws AuthenticationException {
+    Map<String, String> credentials = args.auth_request.credentials;
+    String user = credentials.getOrDefault("username", "");
+    String password = credentials.getOrDefault("password", "");
+    session.logIn(
+        authenticator
+            .login(user, password, session.peer())
+            .orElseThrow(
+                () -> new AuthenticationException("Username and/or password are incorrect")));
+  }
+
+  /** Some clients call this before login. It must not then tell which keyspaces exist. */
+  void setKeyspace(Session session, set_keyspace_args args) {
+    if (session.isLoggedIn()) {
+      session.requireSightOf(args.keyspace);
+    }
+    if (session.isLoggedIn() || args.keyspace.length() > Schema.LONGEST_NAME) {
+      catalog.schema().keyspace(args.keyspace);
+    }
+    session.useKeyspace(args.keyspace);
+  }
+
+  ByteBuffer traceNextQuery(Session session) {
+    UUID id = Uuids.timeBased(timestamps.next());
+    session.traceNextCall(id);
+    return Uuids.toBytes(id).toBuffer();
+  }
+}

@@ -1,0 +1,176 @@
+package dev.heirloom.server.calls;
+
+import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Change;
+import dev.heirloom.model.Condition;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.RowMutation;
+import dev.heirloom.model.Schema;
+import dev.heirloom.model.Selection;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.Store;
+import dev.heirloom.store.Store.Atomicity;
+import dev.heirloom.thrift.CASResult;
+import dev.heirloom.thrift.Cassandra.add_args;
+import dev.heirloom.thrift.Cassandra.atomic_batch_mutate_args;
+import dev.heirloom.thrift.Cassandra.batch_mutate_args;
+import dev.heirloom.thrift.Cassandra.cas_args;
+import dev.heirloom.thrift.Cassandra.insert_args;
+import dev.heirloom.thrift.Cassandra.remove_args;
+import dev.heirloom.thrift.Cassandra.remove_counter_args;
+import dev.heirloom.thrift.Cassandra.truncate_args;
+import dev.heirloom.thrift.Column;
+import dev.heirloom.thrift.ConsistencyLevel;
+import dev.heirloom.thrift.Mutation;
+import dev.heirloom.type.Bytes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The methods that change rows. Each checks its whole request before it writes anything. */
+final class WriteCalls {
+  private final Store store;
+  private final Timestamps timestamps;
+
+  WriteCalls(Store store, Timestamps timestamps) {
+    this.store = store;
+    this.timestamps = timestamps;
+  }
+
+  void insert(Session session, insert_args args) {
+    Family family = family(args.column_parent.column_family, session).requireCounters(false);
+    Changes changes = new Changes(family, args.key, 1, timestamps);
+    changes.put(family.parentOfColumn(args.column_parent), args.column);
+    write(changes, args.consistency_level);
+  }
+
+  void add(Session session, add_args args) {
+    Family family = family(args.column_parent.column_family, session).requireCounters(true);
+    Changes changes = new Changes(family, args.key, 1, timestamps);
+    changes.increment(family.parentOfColumn(args.column_parent), args.column);
+    write(changes, args.consistency_level);
+  }
+
+  void remove(Session session, remove_args args) {
+    Family family = family(args.column_path.column_family, session).requireCounters(false);
+    Changes changes = new Changes(family, args.key, 1, timestamps);
+    changes.remove(args.column_path, args.timestamp);
+    write(changes, args.consistency_level);
+  }
+
+  void removeCounter(Session session, remove_counter_args args) {
+    Family family = family(args.path.column_family, session).requireCounters(true);
+    Changes changes = new Changes(family, args.key, 1, timestamps);
+    changes.remove(args.path, timestamps.next());
+    write(changes, args.consistency_level);
+  }
+
+  void batchMutate(Session session, batch_mutate_args args) {
+    write(mutations(args.mutation_map, session), Atomicity.EACH_ROW, args.consistency_level);
+  }
+
+  void atomicBatchMutate(Session session, atomic_batch_mutate_args args) {
+    List<RowMutation> mutations = mutations(args.mutation_map, session);
+    if (mutations.stream().anyMatch(mutation -> mutation.table().isCounter())) {
+      throw invalid("Counter mutations are not allowed in atomic batches");
+    }
+    write(mutations, Atomicity.ALL_ROWS, args.consistency_level);
+  }
+
+  CASResult cas(Session session, cas_args args) {
+    Family family = family(args.column_family, session).requireCounters(false);
+    Bytes key = family.key(args.key);
+    if (family.isSuper()) {
+      throw invalid("CAS does not support supercolumns");
+    }
+    List<Change> updates = new ArrayList<>();
+    for (Column column : requireNonNullElse(args.updates, List.<Column>of())) {
+      Change.Put put = family.put(family.row(), column);
+      // The store stamps a conditional write, whatever the client's clock says.
+      updates.add(new Change.Put(put.name(), put.value(), 0, put.ttl()));
+    }
+    Store.CasResult outcome =
+        store.compareAndSet(
+            condition(family.row(), requireNonNullElse(args.expected, List.of())),
+            new RowMutation(family.table(), key, updates),
+            Levels.of(args.serial_consistency_level).forCondition(),
+            Levels.of(args.commit_consistency_level).forConditionalCommit());
+    CASResult result = new CASResult(outcome.applied());
+    return outcome.applied()
+        ? result
+        : result.setCurrent_values(outcome.current().stream().map(WriteCalls::column).toList());
+  }
+
+  void truncate(Session session, truncate_args args) {
+    store.truncate(family(args.cfname, session).table());
+  }
+
+  /** Expecting no columns means expecting no row. */
+  private static Condition condition(Parent row, List<Column> expected) {
+    if (expected.isEmpty()) {
+      return new Condition(Selection.ALL.withLimit(1), List.of());
+    }
+    Map<Bytes, Condition.Expected> byName = new TreeMap<>(row.nameType());
+    for (Column column : expected) {
+      Bytes name = row.cellName(column.name);
+      if (column.value == null) {
+        throw invalid("Column value is required");
+      }
+      byName.put(name, new Condition.Expected(name, Bytes.wrap(column.value)));
+    }
+    return new Condition(
+        Selection.names(byName.keySet(), row.nameType()), List.copyOf(byName.values()));
+  }
+
+  private static Column column(Cell cell) {
+    Column column =
+        new Column(cell.name().toBuffer())
+            .setValue(cell.value().toBuffer())
+            .setTimestamp(cell.timestamp());
+    return cell.ttl() > 0 ? column.setTtl(cell.ttl()) : column;
+  }
+
+  private List<RowMutation> mutations(
+      Map<ByteBuffer, Map<String, List<Mutation>>> batch, Session session) {
+    Schema schema = store.catalog().schema();
+    List<RowMutation> mutations = new ArrayList<>(batch.size());
+    for (var row : batch.entrySet()) {
+      for (var ofFamily : row.getValue().entrySet()) {
+        Family family = Family.named(ofFamily.getKey(), session, schema);
+        Changes changes = new Changes(family, row.getKey(), ofFamily.getValue().size(), timestamps);
+        ofFamily.getValue().forEach(changes::add);
+        RowMutation mutation = changes.toMutation();
+        if (!mutation.changes().isEmpty()) {
+          mutations.add(mutation);
+        }
+      }
+    }
+    return mutations;
+  }
+
+  private void write(Changes changes, ConsistencyLevel level) {
+    write(List.of(changes.toMutation()), Atomicity.EACH_ROW, level);
+  }
+
+  private void write(List<RowMutation> mutations, Atomicity atomicity, ConsistencyLevel level) {
+    Consistency consistency = Levels.of(level);
+    for (RowMutation mutation : mutations) {
+      if (mutation.table().isCounter()) {
+        consistency.forCounterWrite(mutation.table());
+      }
+    }
+    consistency.forWrite();
+    if (!mutations.isEmpty()) {
+      store.write(mutations, atomicity, consistency);
+    }
+  }
+
+  private Family family(String name, Session session) {
+    return Family.named(name, session, store.catalog().schema());
+  }
+}
