@@ -1,5 +1,6 @@
 package dev.heirloom.cli;
 
+import dev.heirloom.client.HeirloomException;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.type.InvalidValueException;
 import java.io.IOException;
@@ -8,7 +9,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
-import picocli.AutoComplete.GenerateCompletion;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -23,11 +23,12 @@ import picocli.CommandLine.ScopeType;
     description = "A server and tools for Apache Cassandra's Thrift API.",
     footer = "%nExample:%n  heirloom tutorial",
     versionProvider = Main.Version.class,
-    subcommands = {GenerateCompletion.class})
+    subcommands = {UsersCommand.class, CompletionCommand.class})
 public final class Main {
   private static final List<Class<? extends Exception>> EXPECTED_FAILURES =
       List.of(
           CommandFailure.class,
+          HeirloomException.class,
           IOException.class,
           InvalidValueException.class,
           RequestException.class);
@@ -46,6 +47,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    Logging.install();
     System.exit(commandLine().execute(args));
   }
 

@@ -3,6 +3,8 @@ package dev.heirloom.store;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Items that are fetched as they are asked for, on one thread. They stay valid after closing. */
@@ -18,6 +20,49 @@ public interface Cursor<T> extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  /** Each item as {@code mapper} changes it. Closing the result closes this cursor. */
+  default <R> Cursor<R> map(Function<? super T, ? extends R> mapper) {
+    Cursor<R> mapped =
+        () -> {
+          T item = next();
+          return item == null ? null : mapper.apply(item);
+        };
+    return mapped.onClose(this::close);
+  }
+
+  /** The items that pass {@code test}. Closing the result closes this cursor. */
+  default Cursor<T> filter(Predicate<? super T> test) {
+    Cursor<T> filtered =
+        () -> {
+          T item = next();
+          while (item != null && !test.test(item)) {
+            item = next();
+          }
+          return item;
+        };
+    return filtered.onClose(this::close);
+  }
+
+  /** The same items. Closing the result closes this cursor, and then runs {@code action}. */
+  default Cursor<T> onClose(Runnable action) {
+    Cursor<T> source = this;
+    return new Cursor<>() {
+      @Override
+      public @Nullable T next() {
+        return source.next();
+      }
+
+      @Override
+      public void close() {
+        try {
+          source.close();
+        } finally {
+          action.run();
+        }
+      }
+    };
+  }
 
   /** Takes all remaining items, and closes the cursor. */
   default List<T> toList() {

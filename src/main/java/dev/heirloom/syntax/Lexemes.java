@@ -112,6 +112,11 @@ public final class Lexemes<K extends Enum<K>> {
     return result;
   }
 
+  /** The keywords, symbols and descriptions that were tried here, in order. */
+  public List<String> tried() {
+    return List.copyOf(tried);
+  }
+
   /** An error that lists all that was tried here. */
   public SyntaxException unexpected() {
     List<String> options = tried.stream().map(Lexemes::described).toList();

@@ -12,15 +12,31 @@ public final class ByteSink {
   static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
+  private final Growth growth;
   private byte[] array;
   private int size;
+
+  /** Finds room for a sink that is full. It may refuse by throwing, which changes nothing. */
+  @FunctionalInterface
+  public interface Growth {
+    /** A copy of {@code full} with at least {@code needed} bytes. */
+    byte[] grow(byte[] full, int needed);
+  }
 
   public ByteSink() {
     this(64);
   }
 
   public ByteSink(int capacity) {
-    array = new byte[capacity];
+    this(
+        new byte[capacity],
+        (full, needed) -> Arrays.copyOf(full, Math.max(needed, full.length * 2)));
+  }
+
+  /** An empty sink that starts in {@code array}. */
+  public ByteSink(byte[] array, Growth growth) {
+    this.array = array;
+    this.growth = growth;
   }
 
   /** Appends the low eight bits. */
@@ -104,10 +120,11 @@ public final class ByteSink {
 
   private int reserve(int count) {
     int position = size;
-    size = Math.addExact(position, count);
-    if (size > array.length) {
-      array = Arrays.copyOf(array, Math.max(size, array.length * 2));
+    int end = Math.addExact(position, count);
+    if (end > array.length) {
+      array = growth.grow(array, end);
     }
+    size = end;
     return position;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Values of up to one component for each type, compared in turn: {@code (a, BEFORE) < (a) < (a, b)
@@ -74,6 +75,14 @@ public record CompositeType(List<DataType> types) implements DataType {
       previous = component;
     }
     key.putByte(0);
+  }
+
+  @Override
+  public boolean keepsKeysOf(DataType older) {
+    return older instanceof CompositeType shorter
+        && shorter.types.size() <= types.size()
+        && IntStream.range(0, shorter.types.size())
+            .allMatch(i -> types.get(i).keepsKeysOf(shorter.types.get(i)));
   }
 
   @Override

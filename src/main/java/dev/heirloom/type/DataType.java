@@ -38,6 +38,20 @@ public interface DataType extends Comparator<Bytes> {
   /** The value that {@code text} spells, or an {@link InvalidValueException}. */
   Bytes parse(String text);
 
+  default boolean accepts(Bytes value) {
+    try {
+      validate(value);
+      return true;
+    } catch (InvalidValueException e) {
+      return false;
+    }
+  }
+
+  /** Whether this can replace {@code older}: it accepts all its values, under the same keys. */
+  default boolean keepsKeysOf(DataType older) {
+    return equals(older);
+  }
+
   /** The key of {@link #appendKey}, alone. */
   default Bytes key(Bytes value) {
     ByteSink key = new ByteSink(value.length() + 16);

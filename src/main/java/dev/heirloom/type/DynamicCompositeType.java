@@ -94,6 +94,12 @@ public record DynamicCompositeType(Map<Character, DataType> aliases) implements 
   }
 
   @Override
+  public boolean keepsKeysOf(DataType older) {
+    return older instanceof DynamicCompositeType fewer
+        && aliases.entrySet().containsAll(fewer.aliases.entrySet());
+  }
+
+  @Override
   public String format(Bytes value) {
     List<String> parts = new ArrayList<>();
     int end = Composite.EXACT;

@@ -20,6 +20,11 @@ public record ReversedType(DataType base) implements DataType {
   }
 
   @Override
+  public boolean keepsKeysOf(DataType older) {
+    return older instanceof ReversedType reversed && base.keepsKeysOf(reversed.base);
+  }
+
+  @Override
   public String format(Bytes value) {
     return base.format(value);
   }

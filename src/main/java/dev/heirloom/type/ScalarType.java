@@ -71,6 +71,13 @@ public enum ScalarType implements DataType {
   }
 
   @Override
+  public boolean keepsKeysOf(DataType older) {
+    return older == this
+        || (older == ASCII && this == UTF8)
+        || ((older == ASCII || older == UTF8) && this == BYTES);
+  }
+
+  @Override
   public String format(Bytes value) {
     return value.isEmpty() ? "" : ScalarText.format(this, value);
   }

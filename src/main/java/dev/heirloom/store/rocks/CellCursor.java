@@ -1,0 +1,108 @@
+package dev.heirloom.store.rocks;
+
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Selection;
+import dev.heirloom.model.Slice;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The selected live cells of one row, read a run at a time from a scanner that it borrows. */
+final class CellCursor implements Cursor<Cell> {
+  private final Scanner scanner;
+  private final StoredRow row;
+  private final List<Slice> slices;
+  private final boolean reversed;
+  private final long now;
+  private int remaining;
+
+  private int slicesBegun;
+  private Slice slice = Slice.ALL;
+  private boolean sliceGoesOn;
+
+  /** The run under the scanner, and its bytes, by which it is known again. */
+  private @Nullable Run run;
+
+  private Bytes encodedRun = Bytes.EMPTY;
+
+  /** The cells from {@code low} up to {@code high} are still to come. */
+  private List<Cell> cells = List.of();
+
+  private int low;
+  private int high;
+
+  CellCursor(Scanner scanner, StoredRow row, Selection selection, long now) {
+    this.scanner = scanner;
+    this.row = row;
+    this.slices = selection.slices();
+    this.reversed = selection.reversed();
+    this.remaining = selection.limit();
+    this.now = now;
+  }
+
+  @Override
+  public @Nullable Cell next() {
+    while (remaining > 0 && (low < high || advance())) {
+      Cell cell = cells.get(reversed ? --high : low++);
+      if (cell.isLiveAt(now)) {
+        remaining--;
+        return cell;
+      }
+    }
+    return null;
+  }
+
+  /** Moves on to the next run that has selected cells, if there is one. */
+  private boolean advance() {
+    while (low >= high) {
+      if (sliceGoesOn) {
+        step();
+      } else if (slicesBegun < slices.size()) {
+        beginSlice();
+      } else {
+        return false;
+      }
+      sliceGoesOn = scanner.isUnder(row.runsPrefix()) && selectFromRun();
+    }
+    return true;
+  }
+
+  private void step() {
+    if (reversed) {
+      scanner.previous();
+    } else {
+      scanner.next();
+    }
+  }
+
+  private void beginSlice() {
+    slicesBegun++;
+    slice = slices.get(reversed ? slices.size() - slicesBegun : slicesBegun - 1);
+    DataType comparator = row.definition().comparator();
+    Place start = reversed ? Place.lastOf(slice, comparator) : Place.firstOf(slice, comparator);
+    scanner.seek(row.runKey(start));
+  }
+
+  /**
+   * Picks the slice's cells from the run under the scanner, and says whether more may lie beyond.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private boolean selectFromRun() {
+    if (run == null || encodedRun != scanner.value()) {
+      encodedRun = scanner.value();
+      run = Run.decode(encodedRun, row.definition());
+    }
+    Bytes first = slice.first();
+    Bytes last = slice.last();
+    cells = run.cells();
+    low = first == null ? 0 : run.countBefore(first);
+    high = last == null ? cells.size() : run.countUpTo(last);
+    if (reversed) {
+      return low == 0;
+    }
+    return high == cells.size()
+        && !Place.inKey(scanner.key(), row.runsPrefix().length()).equals(Place.END);
+  }
+}

@@ -1,0 +1,206 @@
+package dev.heirloom.store.rocks;
+
+import static java.util.Comparator.comparing;
+
+import dev.heirloom.model.Cell;
+import dev.heirloom.store.rocks.RowEdit.PlacedCell;
+import dev.heirloom.store.rocks.RowOutline.Extent;
+import dev.heirloom.type.Bytes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one {@link RowEdit} into changes to keys, under the row's lock. It visits each run that the
+ * edit touches once, in order, and either appends to it unread or rewrites it.
+ */
+final class RowWriter {
+  private final Database database;
+  private final Batch batch;
+  private final RowEdit edit;
+  private final StoredRow row;
+  private final RowOutline outline;
+  private long freedBytes;
+
+  /** The run being visited, once it has been read. */
+  private @Nullable Run loaded;
+
+  RowWriter(Database database, Batch batch, RowEdit edit, RowOutline outline) {
+    this.database = database;
+    this.batch = batch;
+    this.edit = edit;
+    this.row = edit.row;
+    this.outline = outline;
+  }
+
+  /** Fills the batch, and returns roughly how many bytes of cells it deletes. */
+  long write() {
+    settleTombstones();
+    List<PlacedCell> cells = edit.cells;
+    cells.sort(comparing(PlacedCell::place));
+    int written = 0;
+    for (Place place = nextPlace(Place.START, 0); place != null; ) {
+      Extent run = locate(place);
+      List<Cell> arriving = new ArrayList<>();
+      while (written < cells.size() && !run.last.isBefore(cells.get(written).place())) {
+        arriving.add(cells.get(written++).cell());
+      }
+      if (canAppend(run, arriving)) {
+        append(run, arriving);
+      } else {
+        rewrite(run, arriving);
+      }
+      place = run.last.equals(Place.END) ? null : nextPlace(run.last.successor(), written);
+    }
+    return freedBytes;
+  }
+
+  /** Drops the cells that are already deleted, and stores the edit's own tombstones. */
+  private void settleTombstones() {
+    OptionalLong newest = outline.newestTombstone();
+    if (newest.isEmpty() && edit.tombstones.isEmpty()) {
+      return;
+    }
+    try (RowTombstones stored = new RowTombstones(database, row)) {
+      edit.cells.removeIf(
+          placed -> {
+            long timestamp = placed.cell().timestamp();
+            boolean isLate = newest.isPresent() && timestamp <= newest.getAsLong();
+            return edit.tombstones.covers(placed.place(), timestamp)
+                || (isLate && stored.covers(placed.place(), timestamp));
+          });
+      if (!edit.tombstones.isEmpty()) {
+        outline.setNewestTombstone(stored.add(edit.tombstones, newest, batch));
+      }
+    }
+  }
+
+  /** The first place from {@code from} on where the edit writes or deletes. */
+  private @Nullable Place nextPlace(Place from, int nextCell) {
+    Place deleted = edit.tombstones.firstCoveredFrom(from);
+    if (nextCell == edit.cells.size()) {
+      return deleted;
+    }
+    Place written = edit.cells.get(nextCell).place();
+    return deleted != null && deleted.isBefore(written) ? deleted : written;
+  }
+
+  /** Finds the run that a place belongs to. A row that does not exist yet has one, of no bytes. */
+  private Extent locate(Place place) {
+    loaded = null;
+    Extent known = outline.find(place);
+    if (known != null) {
+      return known;
+    }
+    try (Scanner scanner = database.scan()) {
+      scanner.seek(row.runKey(place));
+      boolean exists = scanner.isUnder(row.runsPrefix());
+      Bytes encoded = exists ? scanner.value() : Bytes.EMPTY;
+      loaded = Run.decode(encoded, row.definition());
+      List<Cell> cells = loaded.cells();
+      Place firstCell = cells.isEmpty() ? place : row.placeOf(cells.get(0).name());
+      Place first = !exists ? Place.START : firstCell.isBefore(place) ? firstCell : place;
+      Place last = exists ? Place.inKey(scanner.key(), row.runsPrefix().length()) : Place.END;
+      Extent found =
+          new Extent(first, last, encoded.length(), loaded.appended(), firstExpiry(cells));
+      outline.remember(found);
+      return found;
+    }
+  }
+
+  /** Deleting a cell, or moving its index entry, takes knowing what is there. */
+  private boolean canAppend(Extent run, List<Cell> arriving) {
+    if (!edit.tombstones.isEmpty() || run.bytes == 0) {
+      return false;
+    }
+    for (Cell cell : arriving) {
+      if (row.table().isIndexed(cell.name())) {
+        return false;
+      }
+    }
+    return run.hasRoomFor(arriving.size(), RunFormat.approximateSize(arriving));
+  }
+
+  private void append(Extent run, List<Cell> arriving) {
+    Bytes encoded = RunFormat.encodeAppended(arriving);
+    batch.append(row.runKey(run.last), encoded);
+    run.bytes += encoded.length();
+    run.appendedCells += arriving.size();
+    long expiry = firstExpiry(arriving);
+    if (expiry < run.firstExpiry) {
+      run.firstExpiry = expiry;
+      batch.put(Reminder.ofExpiry(row, run.last, expiry), Bytes.EMPTY);
+    }
+  }
+
+  private void rewrite(Extent extent, List<Cell> arriving) {
+    Run run = loaded != null ? loaded : read(extent);
+    Map<Bytes, Bytes> entriesBefore = indexEntries(run);
+    boolean deleted = !edit.tombstones.isEmpty() && run.cells().removeIf(this::isDeleted);
+    if (!deleted && arriving.isEmpty() && extent.bytes > 0) {
+      return;
+    }
+    arriving.forEach(run::add);
+    updateIndexes(entriesBefore, indexEntries(run));
+    if (deleted) {
+      freedBytes += Math.max(0, extent.bytes - RunFormat.approximateSize(run.cells()));
+    }
+    if (run.cells().isEmpty() && !extent.last.equals(Place.END)) {
+      batch.delete(row.runKey(extent.last));
+      outline.forget(extent.last);
+    } else {
+      put(run.pieces(), extent);
+    }
+  }
+
+  private Run read(Extent extent) {
+    Bytes encoded = extent.bytes == 0 ? null : database.get(row.runKey(extent.last));
+    return Run.decode(encoded == null ? Bytes.EMPTY : encoded, row.definition());
+  }
+
+  private boolean isDeleted(Cell cell) {
+    return edit.tombstones.covers(row.placeOf(cell.name()), cell.timestamp());
+  }
+
+  /** The last piece keeps the run's key, and each other is filed under its own last cell. */
+  private void put(List<List<Cell>> pieces, Extent whole) {
+    Place first = whole.first;
+    for (int i = 0; i < pieces.size(); i++) {
+      List<Cell> piece = pieces.get(i);
+      Place last =
+          i == pieces.size() - 1 ? whole.last : row.placeOf(piece.get(piece.size() - 1).name());
+      Bytes encoded = RunFormat.encodeSorted(piece);
+      batch.put(row.runKey(last), encoded);
+      long expiry = firstExpiry(piece);
+      if (expiry != Cell.NEVER) {
+        batch.put(Reminder.ofExpiry(row, last, expiry), Bytes.EMPTY);
+      }
+      outline.remember(new Extent(first, last, encoded.length(), 0, expiry));
+      first = last.successor();
+    }
+  }
+
+  private Map<Bytes, Bytes> indexEntries(Run run) {
+    return StoredIndex.entriesOf(row.table().indexes(), row, run.cells());
+  }
+
+  private void updateIndexes(Map<Bytes, Bytes> before, Map<Bytes, Bytes> after) {
+    after.forEach(
+        (key, name) -> {
+          if (!name.equals(before.remove(key))) {
+            batch.put(key, name);
+          }
+        });
+    before.keySet().forEach(batch::delete);
+  }
+
+  private static long firstExpiry(List<Cell> cells) {
+    long first = Cell.NEVER;
+    for (Cell cell : cells) {
+      first = Math.min(first, cell.expiresAt());
+    }
+    return first;
+  }
+}

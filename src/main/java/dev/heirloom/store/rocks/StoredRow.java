@@ -1,0 +1,61 @@
+package dev.heirloom.store.rocks;
+
+import dev.heirloom.model.KeyRange.Position;
+import dev.heirloom.model.Partitioner;
+import dev.heirloom.model.Table;
+import dev.heirloom.store.rocks.Keys.Section;
+import dev.heirloom.type.Bytes;
+
+/** Where one row lies, whether or not it exists. One that exists has a run at {@link Place#END}. */
+final class StoredRow {
+  private final StoredTable table;
+  private final Bytes encoded;
+  private final Bytes runsPrefix;
+
+  StoredRow(StoredTable table, Bytes encoded) {
+    this.table = table;
+    this.encoded = encoded;
+    this.runsPrefix = Keys.join(Section.RUNS.in(table.space()), encoded);
+  }
+
+  static StoredRow of(StoredTable table, Bytes key, Partitioner partitioner) {
+    return new StoredRow(table, Keys.row(Position.of(key, partitioner)));
+  }
+
+  StoredTable table() {
+    return table;
+  }
+
+  Table definition() {
+    return table.definition();
+  }
+
+  /** Its token and key, as {@link Keys#row} writes them. */
+  Bytes encoded() {
+    return encoded;
+  }
+
+  Bytes key() {
+    return Keys.keyOfRow(encoded);
+  }
+
+  Place placeOf(Bytes name) {
+    return Place.of(name, definition().comparator());
+  }
+
+  Bytes runsPrefix() {
+    return runsPrefix;
+  }
+
+  Bytes runKey(Place last) {
+    return Keys.join(runsPrefix, last.bytes());
+  }
+
+  Bytes tombstonesPrefix() {
+    return Keys.join(Section.TOMBSTONES.in(table.space()), encoded);
+  }
+
+  Bytes tombstoneKey(Place from) {
+    return Keys.join(tombstonesPrefix(), from.bytes());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.heirloom.store.rocks;
+
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Slice;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.rocks.Keys.Section;
+import dev.heirloom.store.rocks.Keys.Span;
+import dev.heirloom.type.Bytes;
+import java.util.List;
+
+/** Follows the {@link Reminder}s that are due, and removes expired cells and old tombstones. */
+final class Sweeper {
+  private final Database database;
+  private final RocksCatalog catalog;
+  private final RowLocks locks;
+  private final Writes writes;
+  private final Reclaimer reclaimer;
+  private final Timestamps clock;
+
+  @FunctionalInterface
+  private interface Chore {
+    void perform(Reminder reminder, long due, Batch batch);
+  }
+
+  Sweeper(
+      Database database,
+      RocksCatalog catalog,
+      RowLocks locks,
+      Writes writes,
+      Reclaimer reclaimer,
+      Timestamps clock) {
+    this.database = database;
+    this.catalog = catalog;
+    this.locks = locks;
+    this.writes = writes;
+    this.reclaimer = reclaimer;
+    this.clock = clock;
+  }
+
+  /** Does all that is due, unless the thread is interrupted. */
+  void sweep() {
+    for (StoredTable table : catalog.forWriting().tables().values()) {
+      long now = clock.epochSecond();
+      follow(Section.EXPIRY_REMINDERS, now, table, this::removeExpired);
+      long graceEnded = now - table.definition().options().gcGraceSeconds();
+      follow(Section.TOMBSTONE_REMINDERS, graceEnded, table, this::removeTombstone);
+    }
+  }
+
+  private void follow(Section kind, long due, StoredTable table, Chore chore) {
+    Span span = Reminder.upTo(due, kind, table);
+    try (Scanner reminders = database.scan(span)) {
+      reminders.seek(span.from());
+      for (; reminders.isValid() && !Thread.currentThread().isInterrupted(); reminders.next()) {
+        Reminder reminder = Reminder.decode(reminders.key(), kind, table);
+        try (RowLocks.Held held = locks.lock(reminder.row().key());
+            Batch batch = new Batch()) {
+          if (!table.equals(catalog.forWriting().tables().get(table.definition().id()))) {
+            return;
+          }
+          batch.delete(reminders.key());
+          chore.perform(reminder, due, batch);
+        }
+      }
+    }
+  }
+
+  /** An expired cell still beats older writes, so it is deleted as of the time it was written. */
+  private void removeExpired(Reminder reminder, long now, Batch batch) {
+    StoredRow row = reminder.row();
+    RowEdit edit = new RowEdit(row);
+    try (Scanner runs = database.scan()) {
+      runs.seek(row.runKey(reminder.place()));
+      if (runs.isUnder(row.runsPrefix())) {
+        long nextExpiry = Cell.NEVER;
+        for (Cell cell : Run.decode(runs.value(), row.definition()).cells()) {
+          if (cell.isLiveAt(now)) {
+            nextExpiry = Math.min(nextExpiry, cell.expiresAt());
+          } else {
+            edit.delete(Slice.only(cell.name()), cell.timestamp(), cell.expiresAt() - cell.ttl());
+          }
+        }
+        if (nextExpiry != Cell.NEVER) {
+          Place run = Place.inKey(runs.key(), row.runsPrefix().length());
+          batch.put(Reminder.ofExpiry(row, run, nextExpiry), Bytes.EMPTY);
+        }
+      }
+    }
+    // The outline counts on the reminder that this batch deletes.
+    writes.forget(row);
+    writes.commit(List.of(edit), batch);
+  }
+
+  private void removeTombstone(Reminder reminder, long graceEnded, Batch batch) {
+    StoredRow row = reminder.row();
+    try (RowTombstones tombstones = new RowTombstones(database, row)) {
+      Tombstone tombstone = tombstones.startingAt(reminder.place());
+      if (tombstone != null && tombstone.madeAt() <= graceEnded) {
+        tombstones.remove(tombstone, batch);
+        reclaimer.noteFreed(row.table().space(), 2L * row.tombstoneKey(tombstone.from()).length());
+        if (tombstones.isOnly(tombstone)) {
+          batch.delete(row.tombstonesPrefix());
+          removeIfEmpty(row, batch);
+          writes.forget(row);
+        }
+      }
+    }
+    database.write(batch);
+  }
+
+  /** As in Cassandra, scans list a deleted row for as long as its tombstones last. */
+  private void removeIfEmpty(StoredRow row, Batch batch) {
+    try (Scanner runs = database.scan(Span.under(row.runsPrefix()))) {
+      runs.seek(row.runsPrefix());
+      if (runs.isValid() && runs.value().isEmpty()) {
+        batch.delete(runs.key());
+      }
+    }
+  }
+}
