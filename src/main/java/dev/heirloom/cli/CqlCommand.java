@@ -1,0 +1,21 @@
+package dev.heirloom.cli;
+
+import dev.heirloom.shell.cql.CqlInterpreter;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code heirloom cql}. */
+@Command(
+    name = "cql",
+    description = "Run CQL3 over Thrift, at a terminal or from a script, and print rows as tables.",
+    footer = "%nExample:%n  echo 'SELECT cluster_name FROM system.local;' | heirloom cql")
+final class CqlCommand implements Callable<Integer> {
+  @Mixin ShellOptions options = new ShellOptions();
+
+  @Override
+  public Integer call() throws IOException {
+    return options.run(CqlInterpreter::new);
+  }
+}

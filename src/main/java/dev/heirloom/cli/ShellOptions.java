@@ -1,0 +1,119 @@
+package dev.heirloom.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.heirloom.client.HeirloomException;
+import dev.heirloom.shell.console.Connection;
+import dev.heirloom.shell.console.Interpreter;
+import dev.heirloom.shell.console.LineEditor;
+import dev.heirloom.shell.console.Output;
+import dev.heirloom.shell.console.Script;
+import dev.heirloom.shell.console.ShellException;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.BiFunction;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options of both shells, and the choice between a terminal and a script that they make. */
+@SuppressWarnings("NullAway.Init")
+final class ShellOptions {
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec spec;
+
+  @Mixin ConnectionOptions server = new ConnectionOptions();
+
+  @Option(
+      names = {"-f", "--file", "-file"},
+      paramLabel = "FILE",
+      description = "Run this script, and stop at its first error.")
+  @Nullable Path file;
+
+  @Option(
+      names = {"-B", "--batch", "-batch"},
+      description = "Run standard input quietly, and stop at its first error.")
+  boolean isBatch;
+
+  @Option(
+      names = {"-v", "--verbose", "-verbose"},
+      description = "Print results in spite of -B.")
+  boolean isVerbose;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "The script's encoding (default: ${DEFAULT-VALUE}).")
+  Charset encoding = UTF_8;
+
+  @Option(names = "-?", usageHelp = true, hidden = true)
+  boolean help;
+
+  /** Runs a shell in this language, and returns the exit status. */
+  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
+  int run(BiFunction<Connection, Output, Interpreter> language) throws IOException {
+    boolean isTerminal = System.console() != null;
+    try (Connection connection = new Connection(server.settings())) {
+      if (isTerminal && file == null && !isBatch) {
+        converse(language, connection);
+        return ExitCode.OK;
+      }
+      Writer results = new BufferedWriter(spec.commandLine().getOut());
+      Output output = new Output(results, spec.commandLine().getErr(), isTerminal);
+      try {
+        runScript(language.apply(connection, output), output);
+      } finally {
+        output.flush();
+      }
+      return connection.isOpen() ? ExitCode.OK : ExitCode.SOFTWARE;
+    } catch (ShellException | HeirloomException e) {
+      throw new CommandFailure(Output.visible(String.valueOf(e.getMessage())));
+    }
+  }
+
+  private void converse(BiFunction<Connection, Output, Interpreter> language, Connection connection)
+      throws IOException {
+    try (Terminal terminal = TerminalBuilder.builder().system(true).build()) {
+      Output output = new Output(terminal.writer(), terminal.writer(), true);
+      Interpreter interpreter = language.apply(connection, output);
+      interpreter.start();
+      Path history =
+          Path.of(System.getProperty("user.home"), ".heirloom", spec.name() + "_history");
+      new LineEditor(terminal, interpreter, output, history).run();
+    }
+  }
+
+  private void runScript(Interpreter interpreter, Output output) throws IOException {
+    if (file != null && Files.isDirectory(file)) {
+      throw new CommandFailure(file + " is a directory; give -f a script");
+    }
+    try (InputStream in = file == null ? System.in : Files.newInputStream(file)) {
+      Script script =
+          new Script(new InputStreamReader(in, encoding.newDecoder()), interpreter, output);
+      interpreter.start();
+      if (isBatch && !isVerbose && file == null) {
+        output.mute();
+      }
+      if (isBatch || file != null) {
+        script.run();
+      } else {
+        script.runPastFailures();
+      }
+    } catch (CharacterCodingException e) {
+      throw new CommandFailure(
+          "The script is not %s text; name its encoding with --encoding".formatted(encoding));
+    }
+  }
+}

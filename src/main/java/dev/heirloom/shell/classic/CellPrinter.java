@@ -1,0 +1,35 @@
+package dev.heirloom.shell.classic;
+
+import dev.heirloom.client.Cell;
+import dev.heirloom.shell.console.Output;
+import dev.heirloom.type.DataType;
+import java.util.List;
+
+/** Prints cells and super columns as cassandra-cli did. */
+record CellPrinter(Family family, Output output) {
+  void print(Cell cell) {
+    List<Cell> subcolumns = cell.subcolumns();
+    if (subcolumns.isEmpty()) {
+      output.line("=> " + text(cell));
+      return;
+    }
+    output.line("=> (super_column=" + Printed.name(family.comparator(), cell.name()) + ",");
+    for (int i = 0; i < subcolumns.size(); i++) {
+      output.line("     " + text(subcolumns.get(i)) + (i == subcolumns.size() - 1 ? ")" : ""));
+    }
+  }
+
+  private String text(Cell cell) {
+    String name = Printed.name(family.cellNameType(), cell.name());
+    if (family.definition().isCounter()) {
+      return "(counter=" + name + ", value=" + cell.valueText() + ")";
+    }
+    DataType type = family.valueType(cell.name());
+    String value =
+        output.isTerminal()
+            ? Printed.value(type, cell.value())
+            : Printed.valueInScript(type, cell.value());
+    String ttl = cell.ttl() == 0 ? "" : ", ttl=" + cell.ttl();
+    return "(name=" + name + ", value=" + value + ", timestamp=" + cell.timestamp() + ttl + ")";
+  }
+}

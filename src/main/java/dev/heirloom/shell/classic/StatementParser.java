@@ -1,0 +1,218 @@
+package dev.heirloom.shell.classic;
+
+import dev.heirloom.client.ConnectionSettings.Login;
+import dev.heirloom.shell.classic.Family.Part;
+import dev.heirloom.shell.classic.TermParser.Kind;
+import dev.heirloom.syntax.Lexemes;
+import dev.heirloom.syntax.SyntaxException;
+import dev.heirloom.thrift.ConsistencyLevel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** The grammar of statements, bar those on cells, which {@link DataParser} has. */
+final class StatementParser {
+  // Completion replaces these descriptions with the names that they stand for.
+  static final String KEYSPACE = "a keyspace";
+  static final String FAMILY = "a column family";
+  static final String TYPE = "a type";
+
+  private static final List<String> VERBS =
+      List.of(
+          ("assume connect consistencylevel count create decr del describe drop exit get help incr"
+                  + " list quit set show trace truncate update use ?")
+              .split(" "));
+
+  private final TermParser terms;
+  private final Lexemes<Kind> in;
+
+  private StatementParser(String source) {
+    this.terms = new TermParser(source);
+    this.in = terms.lexemes();
+  }
+
+  static Statement parse(String source) {
+    return new StatementParser(source).whole();
+  }
+
+  /** The keywords, symbols and descriptions that the grammar allows after {@code beginning}. */
+  static List<String> expectedAfter(String beginning) {
+    StatementParser parser = new StatementParser(beginning);
+    try {
+      parser.whole();
+    } catch (SyntaxException e) {
+      if (e.offset() < beginning.stripTrailing().length()) {
+        return List.of();
+      }
+    }
+    return parser.in.tried();
+  }
+
+  private Statement whole() {
+    Statement statement = statement();
+    in.expectEnd();
+    return statement;
+  }
+
+  private Statement statement() {
+    DataParser data = new DataParser(terms);
+    return switch (oneOf(VERBS)
+        .orElseThrow(() -> in.expected("a statement ('help;' lists them)"))) {
+      case "get" -> data.get();
+      case "count" -> data.count();
+      case "list" -> data.list();
+      case "set" -> data.set();
+      case "del" -> data.delete();
+      case "incr" -> data.add(Writes.Direction.UP);
+      case "decr" -> data.add(Writes.Direction.DOWN);
+      case "truncate" -> data.truncate();
+      case "create" -> define(true);
+      case "update" -> define(false);
+      case "drop" -> drop();
+      case "describe" -> describe();
+      case "show" -> show();
+      case "connect" -> connect();
+      case "use" -> use();
+      case "assume" -> assume();
+      case "consistencylevel" -> consistencyLevel();
+      case "trace" -> trace();
+      case "help", "?" -> help();
+      default -> Session::exit;
+    };
+  }
+
+  private Statement define(boolean isNew) {
+    if (in.accept("keyspace")) {
+      String name = terms.name(isNew ? "a name" : KEYSPACE);
+      Map<String, SettingValue> settings = settings(Settings.keyspaceNames(), "keyspace");
+      return isNew
+          ? session -> new Definitions(session).createKeyspace(name, settings)
+          : session -> new Definitions(session).updateKeyspace(name, settings);
+    }
+    in.expect("column", "family");
+    String name = terms.name(isNew ? "a name" : FAMILY);
+    Map<String, SettingValue> settings = settings(Settings.familyNames(), "column family");
+    return isNew
+        ? session -> new Definitions(session).createFamily(name, settings)
+        : session -> new Definitions(session).updateFamily(name, settings);
+  }
+
+  private Map<String, SettingValue> settings(Collection<String> names, String subject) {
+    Map<String, SettingValue> settings = new LinkedHashMap<>();
+    while (in.accept("with") || in.accept("and")) {
+      String name =
+          oneOf(names)
+              .orElseThrow(() -> in.expected("a setting ('help create " + subject + ";' has all)"));
+      in.expect("=");
+      boolean isType = name.endsWith("comparator") || name.endsWith("validation_class");
+      settings.put(name, terms.settingValue(isType ? TYPE : "a value"));
+    }
+    return settings;
+  }
+
+  private Statement drop() {
+    if (in.accept("keyspace")) {
+      String keyspace = terms.name(KEYSPACE);
+      return session -> new Definitions(session).dropKeyspace(keyspace);
+    }
+    if (in.accept("column", "family")) {
+      String family = terms.name(FAMILY);
+      return session -> new Definitions(session).dropFamily(family);
+    }
+    in.expect("index", "on");
+    String family = terms.name(FAMILY);
+    in.expect(".");
+    Term column = terms.term("a column name");
+    return session -> new Definitions(session).dropIndex(family, column);
+  }
+
+  private Statement describe() {
+    if (in.accept("cluster")) {
+      return session -> new Descriptions(session).cluster();
+    }
+    if (terms.isAhead(0, "keyspace") && in.peek(1).isPresent()) {
+      in.take(); // The spelling before Cassandra 1.0.
+    }
+    Optional<String> name = terms.optionalName(KEYSPACE).or(() -> terms.optionalName(FAMILY));
+    return session -> new Descriptions(session).keyspaceOrFamily(name);
+  }
+
+  private Statement show() {
+    if (in.accept("keyspaces")) {
+      return session -> new Descriptions(session).keyspaces();
+    }
+    if (in.accept("schema")) {
+      Optional<String> keyspace = terms.optionalName(KEYSPACE);
+      return session -> new SchemaScript(session).print(keyspace);
+    }
+    if (in.accept("cluster", "name")) {
+      return session -> session.print(session.call(thrift -> thrift.describe_cluster_name()));
+    }
+    in.expect("api", "version");
+    return session -> session.print(session.call(thrift -> thrift.describe_version()));
+  }
+
+  private Statement connect() {
+    String host = terms.dotted("a host");
+    in.expect("/");
+    int port = (int) terms.number("a port", 1, 0xffff);
+    Optional<Login> login = login();
+    return session -> session.connect(host, port, login);
+  }
+
+  private Statement use() {
+    String keyspace = terms.name(KEYSPACE);
+    Optional<Login> login = login();
+    return session -> session.use(keyspace, login);
+  }
+
+  private Optional<Login> login() {
+    return terms.optionalName("a user").map(user -> new Login(user, terms.name("a password")));
+  }
+
+  private Statement assume() {
+    String family = terms.name(FAMILY);
+    Part part = constantOf(Part.class);
+    in.expect("as");
+    String type = terms.name(TYPE);
+    return session -> session.assume(family, part, TypeFunction.typeNamed(type));
+  }
+
+  private Statement consistencyLevel() {
+    in.expect("as");
+    ConsistencyLevel level = constantOf(ConsistencyLevel.class);
+    return session -> session.setConsistency(level);
+  }
+
+  private Statement trace() {
+    in.expect("next", "query");
+    return Session::traceNextQuery;
+  }
+
+  private Statement help() {
+    Help help = Help.load();
+    List<String> topic = new ArrayList<>();
+    Optional<String> word;
+    do {
+      word = oneOf(help.wordsAfter(topic));
+      word.ifPresent(topic::add);
+    } while (word.isPresent());
+    return session -> session.output().ownText(help.on(topic));
+  }
+
+  private <E extends Enum<E>> E constantOf(Class<E> type) {
+    return Arrays.stream(type.getEnumConstants())
+        .filter(constant -> in.accept(constant.name().toLowerCase(Locale.ROOT)))
+        .findFirst()
+        .orElseThrow(in::unexpected);
+  }
+
+  private Optional<String> oneOf(Collection<String> keywords) {
+    return keywords.stream().filter(in::accept).findFirst();
+  }
+}

@@ -1,0 +1,127 @@
+package dev.heirloom.shell.console;
+
+import dev.heirloom.client.HeirloomException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.jline.reader.Candidate;
+import org.jline.reader.EOFError;
+import org.jline.reader.EndOfFileException;
+import org.jline.reader.LineReader;
+import org.jline.reader.LineReader.Option;
+import org.jline.reader.LineReaderBuilder;
+import org.jline.reader.ParsedLine;
+import org.jline.reader.UserInterruptException;
+import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.history.DefaultHistory;
+import org.jline.terminal.Terminal;
+
+/** A shell at a terminal: history, statements over several lines, completion and Ctrl-C. */
+public final class LineEditor {
+  private final Terminal terminal;
+  private final Interpreter interpreter;
+  private final Output output;
+  private final LineReader reader;
+
+  /** The interpreter must print to {@code output}, which is how Ctrl-C reaches it. */
+  public LineEditor(Terminal terminal, Interpreter interpreter, Output output, Path history) {
+    this.terminal = terminal;
+    this.interpreter = interpreter;
+    this.output = output;
+    this.reader =
+        LineReaderBuilder.builder()
+            .terminal(terminal)
+            .parser(new StatementParser())
+            .completer((unused, line, candidates) -> complete(line, candidates))
+            .history(new HistoryWithoutSecrets())
+            .variable(LineReader.HISTORY_FILE, history)
+            .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P ... ")
+            .option(Option.CASE_INSENSITIVE, true)
+            .option(Option.COMPLETE_MATCHER_TYPO, false)
+            .option(Option.DISABLE_EVENT_EXPANSION, true)
+            .option(Option.HISTORY_IGNORE_SPACE, false)
+            .option(Option.INSERT_TAB, true)
+            .build();
+  }
+
+  /** Returns after {@code exit} or Ctrl-D. */
+  public void run() {
+    terminal.handle(Terminal.Signal.INT, signal -> output.setCancelled(true));
+    while (!interpreter.hasExited()) {
+      try {
+        output.flush();
+        // JLine reads % in a prompt as the start of a directive.
+        String typed = reader.readLine(Output.visible(interpreter.prompt()).replace("%", "%%"));
+        output.setCancelled(false);
+        runAll(typed);
+      } catch (ShellException e) {
+        output.note(String.valueOf(e.getMessage()));
+      } catch (CancellationException e) {
+        output.note("Stopped.");
+      } catch (UserInterruptException e) {
+        // Ctrl-C at the prompt drops what was typed.
+      } catch (EndOfFileException e) {
+        return;
+      }
+    }
+  }
+
+  private void runAll(String typed) {
+    for (Source source : cut(typed, new StatementCutter(interpreter.punctuation()))) {
+      if (!interpreter.hasExited()) {
+        source.run(interpreter, false);
+      }
+    }
+  }
+
+  private void complete(ParsedLine line, List<Candidate> candidates) {
+    StatementCutter cutter = new StatementCutter(interpreter.punctuation());
+    cut(line.line().substring(0, line.cursor() - line.wordCursor()), cutter);
+    try {
+      interpreter.wordsAfter(cutter.pending()).stream()
+          .filter(word -> !Output.hasControls(word))
+          .forEach(word -> candidates.add(new Candidate(word)));
+    } catch (ShellException | HeirloomException e) {
+      // There are no names to offer. Running the statement will say why.
+    }
+  }
+
+  private static List<Source> cut(String text, StatementCutter cutter) {
+    return text.lines().flatMap(line -> cutter.add(line).stream()).toList();
+  }
+
+  /** Asks for another line until the last statement is whole, and finds the word to complete. */
+  private final class StatementParser extends DefaultParser {
+    StatementParser() {
+      setQuoteChars(new char[0]);
+      setEscapeChars(null);
+    }
+
+    @Override
+    public ParsedLine parse(String text, int cursor, ParseContext context) {
+      if (context == ParseContext.ACCEPT_LINE) {
+        StatementCutter cutter = new StatementCutter(interpreter.punctuation());
+        cut(text, cutter);
+        if (!cutter.isIdle()) {
+          throw new EOFError(-1, -1, "The statement goes on");
+        }
+      }
+      return super.parse(text, cursor, context);
+    }
+
+    @Override
+    public boolean isDelimiterChar(CharSequence text, int position) {
+      return text.charAt(position) != '_' && !Character.isLetterOrDigit(text.charAt(position));
+    }
+  }
+
+  private final class HistoryWithoutSecrets extends DefaultHistory {
+    @Override
+    public void add(Instant time, String typed) {
+      if (!interpreter.isSecret(typed)) {
+        super.add(time, typed);
+      }
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.heirloom.shell.console;
+
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Where a shell prints. Control characters come out as escapes, so that stored text cannot command
+ * a terminal. Only a file or pipe gets tabs and line breaks as they are.
+ */
+public final class Output {
+  private static final Pattern CONTROLS = Pattern.compile("\\p{Cc}");
+  private static final Pattern CONTROLS_BUT_LAYOUT = Pattern.compile("[\\p{Cc}&&[^\\t\\n]]");
+
+  private final PrintWriter results;
+  private final PrintWriter notes;
+  private final boolean isTerminal;
+  private final AtomicBoolean isCancelled = new AtomicBoolean();
+  private boolean isMuted;
+
+  public Output(Writer results, Writer notes, boolean isTerminal) {
+    this.results = new PrintWriter(results);
+    this.notes = new PrintWriter(notes, true);
+    this.isTerminal = isTerminal;
+  }
+
+  /** The text with every control character written as an escape. */
+  public static String visible(String text) {
+    return escape(CONTROLS, text);
+  }
+
+  public static boolean hasControls(String text) {
+    return CONTROLS.matcher(text).find();
+  }
+
+  public boolean isTerminal() {
+    return isTerminal;
+  }
+
+  /** Prints a line of results, or throws {@link CancellationException} after Ctrl-C. */
+  public void line(String text) {
+    ownText(escape(isTerminal ? CONTROLS : CONTROLS_BUT_LAYOUT, text));
+  }
+
+  /** Prints the shell's own words, which may be laid out with tabs and line breaks. */
+  public void ownText(String text) {
+    stopIfCancelled();
+    if (!isMuted) {
+      results.println(text);
+    }
+  }
+
+  /** For long work that prints nothing on its way. */
+  public void stopIfCancelled() {
+    if (isCancelled.get()) {
+      throw new CancellationException();
+    }
+  }
+
+  /** Discards all further results. Notes still get through. */
+  public void mute() {
+    isMuted = true;
+  }
+
+  /** Prints a warning or an error, apart from the results. */
+  public void note(String text) {
+    results.flush();
+    notes.println(visible(text));
+  }
+
+  public void flush() {
+    results.flush();
+  }
+
+  /** May be called from any thread. */
+  void setCancelled(boolean cancelled) {
+    isCancelled.set(cancelled);
+  }
+
+  private static String escape(Pattern controls, String text) {
+    return controls
+        .matcher(text)
+        .replaceAll(control -> Matcher.quoteReplacement(escape(control.group().charAt(0))));
+  }
+
+  private static String escape(char control) {
+    return switch (control) {
+      case '\b' -> "\\b";
+      case '\t' -> "\\t";
+      case '\n' -> "\\n";
+      case '\f' -> "\\f";
+      case '\r' -> "\\r";
+      default -> "\\u%04X".formatted((int) control);
+    };
+  }
+}
