@@ -28,6 +28,8 @@ public enum Tuning {
   /** A map, which is empty for no compression. */
   COMPRESSION_PARAMETERS(
       "{\"sstable_compression\":\"org.apache.cassandra.io.compress.LZ4Compressor\"}"),
+  /** A map from each column that CQL has dropped to the microsecond at which it did. */
+  DROPPED_COLUMNS("{}"),
   LOCAL_READ_REPAIR_CHANCE("0.1"),
   MAX_COMPACTION_THRESHOLD("32"),
   MAX_INDEX_INTERVAL("2048"),
@@ -83,7 +85,7 @@ public enum Tuning {
         case CACHING -> caching(value);
         case COMPACTION_STRATEGY_CLASS ->
             className(value, "org.apache.cassandra.db.compaction.", COMPACTION_STRATEGIES);
-        case COMPACTION_STRATEGY_OPTIONS -> toJson(toMap(value));
+        case COMPACTION_STRATEGY_OPTIONS, DROPPED_COLUMNS -> toJson(toMap(value));
         case COMPRESSION_PARAMETERS -> toJson(compression(toMap(value)));
         case SPECULATIVE_RETRY -> speculativeRetry(value.toUpperCase(Locale.ROOT));
       };

@@ -1,6 +1,8 @@
 package dev.heirloom.server.calls;
 
 import dev.heirloom.access.Authenticator;
+import dev.heirloom.model.Permissions;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Catalog;
@@ -10,6 +12,7 @@ import dev.heirloom.thrift.Cassandra.set_keyspace_args;
 import dev.heirloom.type.Uuids;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** The methods that change a connection's state. */
@@ -28,11 +31,15 @@ final class SessionCalls {
     Map<String, String> credentials = args.auth_request.credentials;
     String user = credentials.getOrDefault("username", "");
     String password = credentials.getOrDefault("password", "");
+    Optional<Permissions> granted;
+    try {
+      granted = authenticator.login(user, password, session.peer());
+    } catch (RequestException tooManyFailures) {
+      throw new AuthenticationException(tooManyFailures.getMessage());
+    }
     session.logIn(
-        authenticator
-            .login(user, password, session.peer())
-            .orElseThrow(
-                () -> new AuthenticationException("Username and/or password are incorrect")));
+        granted.orElseThrow(
+            () -> new AuthenticationException("Username and/or password are incorrect")));
   }
 
   /** Some clients call this before login. It must not then tell which keyspaces exist. */
