@@ -44,6 +44,7 @@ final class DataDirectory {
         createEmpty("is not empty, and is not a Heirloom data directory");
       }
       write(path.resolve(UNFINISHED_LABEL), settings.partitioner());
+      Files.createDirectories(path.resolve(DATABASE));
     } else if (partitioner() != settings.partitioner()) {
       throw new IOException(
           "%s was created with %s, and cannot be opened with %s"

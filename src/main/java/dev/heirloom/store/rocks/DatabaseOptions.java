@@ -44,7 +44,7 @@ final class DatabaseOptions implements AutoCloseable {
         .setBottommostCompressionType(CompressionType.ZSTD_COMPRESSION)
         .setBottommostCompressionOptions(own(new CompressionOptions()).setLevel(1).setEnabled(true))
         .setTableFormatConfig(tableFormat(cacheBytes))
-        .setLogger(own(new WarningsToLog()));
+        .setLogger(own(new ErrorsToLog()));
     // A row used as a queue leaves a trail of deleted keys, which each read of its head must cross.
     options.setTablePropertiesCollectorFactory(
         List.of(
@@ -84,16 +84,14 @@ final class DatabaseOptions implements AutoCloseable {
   /**
    * One log is easier to watch than two, and RocksDB's own would be on the disk that is failing.
    */
-  private static final class WarningsToLog extends org.rocksdb.Logger {
-    WarningsToLog() {
-      super(InfoLogLevel.WARN_LEVEL);
+  private static final class ErrorsToLog extends org.rocksdb.Logger {
+    ErrorsToLog() {
+      super(InfoLogLevel.ERROR_LEVEL);
     }
 
     @Override
     protected void log(InfoLogLevel level, String message) {
-      if (level == InfoLogLevel.WARN_LEVEL) {
-        LOG.debug(message);
-      } else if (level != InfoLogLevel.HEADER_LEVEL) {
+      if (level != InfoLogLevel.HEADER_LEVEL) {
         LOG.error(message);
       }
     }
