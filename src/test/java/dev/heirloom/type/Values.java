@@ -43,6 +43,9 @@ public final class Values {
 
   public DataType simpleType() {
     ScalarType scalar = pick(List.of(ScalarType.values()));
+    if (scalar == ScalarType.COUNTER) {
+      return simpleType();
+    }
     return random.nextInt(4) == 0 ? new ReversedType(scalar) : scalar;
   }
 
