@@ -22,9 +22,17 @@ import picocli.CommandLine.ScopeType;
     name = "heirloom",
     description = "A server and tools for Apache Cassandra's Thrift API.",
     footer = "%nExample:%n  heirloom tutorial",
-    versionProvider = Main.Version.class,
-    subcommands = {UsersCommand.class, CompletionCommand.class})
+    versionProvider = Main.Version.class)
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          ServeCommand.class,
+          UsersCommand.class,
+          BackupCommand.class,
+          CheckCommand.class,
+          CompactCommand.class,
+          CompletionCommand.class);
+
   private static final List<Class<? extends Exception>> EXPECTED_FAILURES =
       List.of(
           CommandFailure.class,
@@ -48,12 +56,27 @@ public final class Main {
 
   public static void main(String[] args) {
     Logging.install();
-    System.exit(commandLine().execute(args));
+    System.exit(commandLine(neededFor(args)).execute(args));
   }
 
   public static CommandLine commandLine() {
-    return new CommandLine(new Main())
-        .setCaseInsensitiveEnumValuesAllowed(true)
+    return commandLine(COMMANDS);
+  }
+
+  /** Describing a command to picocli takes time, so only the one that is asked for gets it. */
+  private static List<Class<?>> neededFor(String[] args) {
+    for (Class<?> command : COMMANDS) {
+      if (args.length > 0 && args[0].equals(command.getAnnotation(Command.class).name())) {
+        return command == CompletionCommand.class ? COMMANDS : List.of(command);
+      }
+    }
+    return COMMANDS;
+  }
+
+  private static CommandLine commandLine(List<Class<?>> commands) {
+    CommandLine line = new CommandLine(new Main());
+    commands.forEach(line::addSubcommand);
+    return line.setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setExecutionExceptionHandler(Main::report);
   }
@@ -73,7 +96,7 @@ public final class Main {
   }
 
   /** The JDK's message for these two is only the path. */
-  private static String describe(Throwable failure) {
+  static String describe(Throwable failure) {
     if (failure instanceof NoSuchFileException missing) {
       return missing.getFile() + " does not exist";
     }

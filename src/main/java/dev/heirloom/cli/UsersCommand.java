@@ -68,15 +68,15 @@ final class UsersCommand {
   @Command(
       description = "Give a user rights on a keyspace.",
       footer = EXAMPLE + "grant users.txt alice Shop read,write")
-  void grant(@Mixin Target target, @Mixin Grant grant) throws IOException {
-    target.change(user -> user.grant(grant.keyspace, grant.rights));
+  void grant(@Mixin Grant grant) throws IOException {
+    grant.change(user -> user.grant(grant.keyspace, grant.rights));
   }
 
   @Command(
       description = "Take rights on a keyspace from a user.",
       footer = EXAMPLE + "revoke users.txt alice Shop write")
-  void revoke(@Mixin Target target, @Mixin Grant grant) throws IOException {
-    target.change(user -> user.revoke(grant.keyspace, grant.rights));
+  void revoke(@Mixin Grant grant) throws IOException {
+    grant.change(user -> user.revoke(grant.keyspace, grant.rights));
   }
 
   @Command(description = "List the users and their rights.", footer = EXAMPLE + "list users.txt")
@@ -111,7 +111,7 @@ final class UsersCommand {
     return new String(password);
   }
 
-  static final class Target {
+  static class Target {
     @Parameters(index = "0", paramLabel = "FILE", description = "The users file.")
     Path file;
 
@@ -139,7 +139,7 @@ final class UsersCommand {
     }
   }
 
-  static final class Grant {
+  static final class Grant extends Target {
     @Parameters(index = "2", paramLabel = "KEYSPACE", description = "A keyspace, or '*' for all.")
     String keyspace;
 

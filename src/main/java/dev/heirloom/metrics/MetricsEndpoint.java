@@ -58,8 +58,13 @@ public final class MetricsEndpoint implements AutoCloseable {
     }
   }
 
-  public int port() {
-    return http.getAddress().getPort();
+  public Metrics metrics() {
+    return metrics;
+  }
+
+  public String url() {
+    InetSocketAddress address = http.getAddress();
+    return "http://" + address.getHostString() + ":" + address.getPort() + "/metrics";
   }
 
   private void handle(HttpExchange exchange) throws IOException {

@@ -1,0 +1,217 @@
+package dev.heirloom;
+
+import dev.heirloom.access.Authenticator;
+import dev.heirloom.model.Partitioner;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.server.CallObserver;
+import dev.heirloom.server.Limits;
+import dev.heirloom.server.PartitionerNames;
+import dev.heirloom.server.calls.Cluster;
+import dev.heirloom.server.calls.Dispatcher;
+import dev.heirloom.server.net.Listener;
+import dev.heirloom.store.rocks.RocksSettings;
+import dev.heirloom.store.rocks.RocksSettings.Sync;
+import dev.heirloom.store.rocks.RocksStore;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running server inside this JVM. Any number can run at once.
+ *
+ * <pre>{@code
+ * try (Heirloom server = Heirloom.builder().start()) {
+ *   Cluster cluster = HFactory.getOrCreateCluster("test", server.host() + ":" + server.port());
+ *   ...
+ * }
+ * }</pre>
+ */
+public final class Heirloom implements AutoCloseable {
+  /** What to close, the last opened first. */
+  private final Deque<Closeable> parts = new ArrayDeque<>();
+
+  private final InetSocketAddress address;
+
+  private Heirloom(Builder settings) {
+    try {
+      address = open(settings);
+    } catch (IOException e) {
+      close();
+      throw new UncheckedIOException(e.getMessage(), e);
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Settings for a server on a free loopback port, with its data in a temporary directory. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Where the server listens. */
+  public InetSocketAddress address() {
+    return address;
+  }
+
+  /** The address as text, such as {@code 127.0.0.1}. */
+  public String host() {
+    return address.getAddress().getHostAddress();
+  }
+
+  /** The Thrift port. */
+  public int port() {
+    return address.getPort();
+  }
+
+  /**
+   * Finishes the calls in flight, and leaves no thread, port or temporary file. Closing again does
+   * nothing.
+   */
+  @Override
+  public synchronized void close() {
+    Closeable part = parts.poll();
+    if (part == null) {
+      return;
+    }
+    try {
+      part.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      close();
+    }
+  }
+
+  @SuppressWarnings("NullAway")
+  private InetSocketAddress open(Builder settings) throws IOException {
+    Authenticator authenticator =
+        Authenticator.forServer(settings.listen, settings.users, settings.allowAnonymous);
+    Timestamps clock = new Timestamps(settings.clock);
+    RocksStore store =
+        RocksStore.open(
+            settings.directory == null ? temporaryDirectory() : settings.directory,
+            RocksSettings.DEFAULTS
+                .withPartitioner(settings.partitioner)
+                .withSync(settings.directory == null ? Sync.PERIODIC : Sync.ALWAYS),
+            clock);
+    parts.push(store::close);
+    Listener listener =
+        Listener.bind(
+            new InetSocketAddress(settings.listen, settings.port), Limits.DEFAULTS, settings.tls);
+    parts.push(listener::close);
+    Cluster cluster = new Cluster(settings.clusterName, null, List.of());
+    listener.start(
+        new Dispatcher(
+            store, null, clock, authenticator, Limits.DEFAULTS, CallObserver.NONE, cluster));
+    return listener.address();
+  }
+
+  private Path temporaryDirectory() throws IOException {
+    Path directory = Files.createTempDirectory("heirloom-");
+    parts.push(() -> deleteTree(directory));
+    return directory;
+  }
+
+  private static void deleteTree(Path directory) throws IOException {
+    try (Stream<Path> paths = Files.walk(directory)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+  }
+
+  /** A server's settings. One builder can start several servers. */
+  public static final class Builder {
+    private InetAddress listen = InetAddress.getLoopbackAddress();
+    private int port;
+    private @Nullable Path directory;
+    private String clusterName = "Test Cluster";
+    private Partitioner partitioner = Partitioner.MURMUR3;
+    private InstantSource clock = InstantSource.system();
+    private @Nullable Path users;
+    private boolean allowAnonymous;
+    private @Nullable SSLContext tls;
+
+    private Builder() {}
+
+    /**
+     * Listens on this address. Any but loopback needs {@link #users} or {@link #allowAnonymous}.
+     */
+    public Builder listen(InetAddress address) {
+      this.listen = address;
+      return this;
+    }
+
+    /** Listens on this port. The default, 0, takes any that is free. */
+    public Builder port(int port) {
+      this.port = port;
+      return this;
+    }
+
+    /** Keeps the data in this directory, which outlasts the server, and syncs every write. */
+    public Builder directory(Path directory) {
+      this.directory = directory;
+      return this;
+    }
+
+    /** Sets the name that clients are told. The default is {@code Test Cluster}. */
+    public Builder clusterName(String name) {
+      this.clusterName = name;
+      return this;
+    }
+
+    /**
+     * Orders rows by {@code murmur3}, which is the default, {@code random} or {@code byteordered}.
+     */
+    public Builder partitioner(String name) {
+      this.partitioner = PartitionerNames.parse(name);
+      return this;
+    }
+
+    /** Sets the clock that expires cells and stamps CQL writes, so that a test can move time. */
+    public Builder clock(InstantSource clock) {
+      this.clock = clock;
+      return this;
+    }
+
+    /** Requires a login from this file, which {@code heirloom users} writes. */
+    public Builder users(Path file) {
+      this.users = file;
+      return this;
+    }
+
+    /** Lets anyone who can reach an address other than loopback read and change all data. */
+    public Builder allowAnonymous() {
+      this.allowAnonymous = true;
+      return this;
+    }
+
+    /** Requires TLS, with this context's key. */
+    public Builder tls(SSLContext context) {
+      this.tls = context;
+      return this;
+    }
+
+    /**
+     * Starts a server, which is ready for calls when this returns.
+     *
+     * @throws UncheckedIOException if the address, the directory or the users file cannot be used
+     */
+    public Heirloom start() {
+      return new Heirloom(this);
+    }
+  }
+}

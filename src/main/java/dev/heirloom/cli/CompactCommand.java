@@ -1,0 +1,26 @@
+package dev.heirloom.cli;
+
+import dev.heirloom.store.rocks.RocksMaintenance;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Parameters;
+
+/** {@code heirloom compact}. */
+@Command(
+    name = "compact",
+    description = "Rewrite a backup or a stopped server's data, so that it takes the least space.",
+    footer = "%nExample:%n  heirloom compact /backups/monday")
+@SuppressWarnings("NullAway.Init")
+final class CompactCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "DIR", description = "The data directory.")
+  Path directory;
+
+  @Override
+  public Integer call() throws IOException {
+    RocksMaintenance.compact(directory);
+    return ExitCode.OK;
+  }
+}

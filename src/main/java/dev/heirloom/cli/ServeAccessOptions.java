@@ -1,0 +1,50 @@
+package dev.heirloom.cli;
+
+import dev.heirloom.access.Authenticator;
+import dev.heirloom.server.net.Keystores;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code serve} that decide who gets in. */
+final class ServeAccessOptions {
+  private static final String PASSWORD_VARIABLE = "HEIRLOOM_KEYSTORE_PASSWORD";
+
+  @Option(
+      names = "--users",
+      paramLabel = "FILE",
+      description = "Require a login from this file; see `heirloom users`.")
+  @Nullable Path users;
+
+  @Option(
+      names = "--allow-anonymous",
+      description = "Serve an address other than loopback without --users.")
+  boolean allowAnonymous;
+
+  @Option(
+      names = "--keystore",
+      paramLabel = "FILE",
+      description =
+          "Require TLS, with the key in this PKCS #12 or JKS file. Its password is read from "
+              + PASSWORD_VARIABLE
+              + ".")
+  @Nullable Path keystore;
+
+  Authenticator authenticator(InetAddress address) throws IOException {
+    return Authenticator.forServer(address, users, allowAnonymous);
+  }
+
+  @Nullable SSLContext tls() throws IOException {
+    if (keystore == null) {
+      return null;
+    }
+    String password = System.getenv(PASSWORD_VARIABLE);
+    if (password == null) {
+      throw new CommandFailure("set " + PASSWORD_VARIABLE + " to the password of " + keystore);
+    }
+    return Keystores.serverContext(keystore, password);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.heirloom.cli;
+
+import dev.heirloom.model.Partitioner;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.server.PartitionerNames;
+import dev.heirloom.store.Store;
+import dev.heirloom.store.rocks.RocksSettings;
+import dev.heirloom.store.rocks.RocksSettings.Sync;
+import dev.heirloom.store.rocks.RocksStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code serve} that decide where the data is kept. */
+final class ServeStoreOptions {
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The data directory, made if it is missing (default: ${DEFAULT-VALUE}).")
+  Path directory = Path.of("heirloom-data");
+
+  @Option(
+      names = "--partitioner",
+      paramLabel = "NAME",
+      description =
+          "murmur3 (default), random or byteordered. It is fixed when the directory is made.")
+  String partitioner = "murmur3";
+
+  @Option(
+      names = "--sync",
+      paramLabel = "WHEN",
+      description =
+          "always (default): a write is on the disk before it is acknowledged. periodic: within"
+              + " ten seconds.")
+  Sync sync = RocksSettings.DEFAULTS.sync();
+
+  @Option(
+      names = "--cache-mb",
+      paramLabel = "MIB",
+      description = "Memory outside the heap for data read from files (default: ${DEFAULT-VALUE}).")
+  int cache = (int) (RocksSettings.DEFAULTS.cacheBytes() / ServeLimitOptions.MEBIBYTE);
+
+  Store open(Timestamps clock) throws IOException {
+    if (cache < 1) {
+      throw new CommandFailure("--cache-mb must be at least 1");
+    }
+    long cacheBytes = (long) cache * ServeLimitOptions.MEBIBYTE;
+    return RocksStore.open(directory, new RocksSettings(partitioner(), sync, cacheBytes), clock);
+  }
+
+  private Partitioner partitioner() {
+    try {
+      return PartitionerNames.parse(partitioner);
+    } catch (IllegalArgumentException e) {
+      throw new CommandFailure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Null for a store that keeps no files. */
+  @Nullable BackupSocket offerBackups(Store store) throws IOException {
+    return store instanceof RocksStore local ? BackupSocket.open(directory, local::backup) : null;
+  }
+
+  String describe() {
+    return directory.toString();
+  }
+}

@@ -1,0 +1,137 @@
+package dev.heirloom.server.net;
+
+import static dev.heirloom.server.net.Frames.FIRST_BUFFER_BYTES;
+import static dev.heirloom.server.net.Frames.HEADER_BYTES;
+import static dev.heirloom.server.net.Frames.OWN_BUFFER_BYTES;
+import static dev.heirloom.server.net.Frames.TRANSFER_BYTES;
+
+import dev.heirloom.type.Bytes;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ProtocolException;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.util.Arrays;
+
+/** Cuts a connection's input into frames. Buffers grow with what arrives, not what is claimed. */
+final class FrameReader {
+  /** Enough for the method name and sequence number that an answer must repeat. */
+  private static final int MESSAGE_HEAD_BYTES = 64;
+
+  private static final int MESSAGE_HEAD_MILLIS = 1_000;
+
+  private final Socket socket;
+  private final InputStream input;
+  private final MemoryBudget.Lease lease;
+  private byte[] buffer = new byte[FIRST_BUFFER_BYTES];
+  private int start;
+  private int end;
+
+  FrameReader(Socket socket, MemoryBudget.Lease lease) throws IOException {
+    this.socket = socket;
+    this.input = socket.getInputStream();
+    this.lease = lease;
+  }
+
+  /**
+   * Waits for the next frame, and gives the length that it claims.
+   *
+   * @throws EOFException if the client has gone
+   * @throws ProtocolException if the client speaks something else
+   */
+  int nextLength() throws IOException {
+    fill(HEADER_BYTES);
+    Bytes opening = buffered();
+    Openings.check(opening);
+    start += HEADER_BYTES;
+    return opening.getInt(0);
+  }
+
+  /**
+   * Gets ready to {@link #read} a message. False means that there is no memory for it. A client has
+   * to fill the connection's own buffer before it is given more.
+   */
+  boolean makeRoom(int length) throws IOException {
+    fill(Math.min(length, OWN_BUFFER_BYTES));
+    return length <= OWN_BUFFER_BYTES || lease.take(length);
+  }
+
+  /** The message, which is valid until the next frame is read. */
+  Bytes read(int length) throws IOException {
+    if (length > OWN_BUFFER_BYTES) {
+      return readLarge(length);
+    }
+    start += length;
+    return Bytes.wrap(buffer, start - length, length);
+  }
+
+  private Bytes readLarge(int length) throws IOException {
+    byte[] message = buffered().toArray();
+    int filled = message.length;
+    start = end;
+    lease.beginTransit();
+    while (filled < length) {
+      if (filled == message.length) {
+        message = Arrays.copyOf(message, (int) Math.min(length, 2L * filled));
+      }
+      int count = readSome(message, filled, Math.min(message.length - filled, TRANSFER_BYTES));
+      lease.moved(count);
+      filled += count;
+    }
+    lease.endTransit();
+    return Bytes.wrap(message);
+  }
+
+  /** The start of a message that will not be read, or as much of it as arrives promptly. */
+  Bytes peek(int length) throws IOException {
+    socket.setSoTimeout(MESSAGE_HEAD_MILLIS);
+    try {
+      fill(Math.min(length, MESSAGE_HEAD_BYTES));
+      return buffered();
+    } catch (SocketTimeoutException e) {
+      return buffered();
+    } finally {
+      socket.setSoTimeout(0);
+    }
+  }
+
+  /** Throws a message away as it arrives, so that the connection stays usable. */
+  void skip(int length) throws IOException {
+    int left = length;
+    while (left > 0) {
+      int count = Math.min(left, OWN_BUFFER_BYTES);
+      fill(count);
+      start += count;
+      left -= count;
+    }
+  }
+
+  private Bytes buffered() {
+    return Bytes.wrap(buffer, start, end - start);
+  }
+
+  /** Reads until {@code count} bytes are buffered, and takes whatever else has arrived. */
+  private void fill(int count) throws IOException {
+    if (end - start >= count) {
+      return;
+    }
+    System.arraycopy(buffer, start, buffer, 0, end - start);
+    end -= start;
+    start = 0;
+    while (end < count) {
+      if (end == buffer.length) {
+        buffer = Arrays.copyOf(buffer, 2 * buffer.length);
+      }
+      end += readSome(buffer, end, buffer.length - end);
+    }
+  }
+
+  private int readSome(byte[] target, int offset, int most) throws IOException {
+    int count = input.read(target, offset, most);
+    if (count < 0) {
+      throw new EOFException();
+    }
+    return count;
+  }
+}

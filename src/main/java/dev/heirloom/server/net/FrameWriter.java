@@ -1,0 +1,86 @@
+package dev.heirloom.server.net;
+
+import static dev.heirloom.server.net.Frames.FIRST_BUFFER_BYTES;
+import static dev.heirloom.server.net.Frames.HEADER_BYTES;
+import static dev.heirloom.server.net.Frames.OWN_BUFFER_BYTES;
+import static dev.heirloom.server.net.Frames.TRANSFER_BYTES;
+
+import dev.heirloom.model.RequestException;
+import dev.heirloom.type.ByteSink;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
+
+/** Gives a connection's answers room to be written in, and sends them as frames. */
+final class FrameWriter implements ByteSink.Growth {
+  private static final int LARGEST_SPARE = 1 << 20;
+
+  private final OutputStream output;
+  private final MemoryBudget.Lease lease;
+  private final int answerLimit;
+  private byte[] buffer = new byte[FIRST_BUFFER_BYTES];
+
+  /** The last large array, for a client that pages. Held weakly, so it takes nobody's memory. */
+  private WeakReference<byte[]> spare = new WeakReference<>(null);
+
+  FrameWriter(OutputStream output, MemoryBudget.Lease lease, int answerLimit) {
+    this.output = output;
+    this.lease = lease;
+    this.answerLimit = answerLimit;
+  }
+
+  /** A sink for one message. It throws {@link RequestException} if that gets too large. */
+  ByteSink begin() {
+    return new ByteSink(buffer, this).putInt(0);
+  }
+
+  void send(ByteSink frame) throws IOException {
+    int size = frame.size();
+    frame.setInt(0, size - HEADER_BYTES);
+    lease.beginTransit();
+    for (int sent = 0; sent < size; sent += TRANSFER_BYTES) {
+      if (sent > 0) {
+        lease.moved(TRANSFER_BYTES);
+      }
+      output.write(frame.array(), sent, Math.min(size - sent, TRANSFER_BYTES));
+    }
+    lease.endTransit();
+  }
+
+  @Override
+  public byte[] grow(byte[] full, int needed) {
+    int largest = HEADER_BYTES + answerLimit;
+    if (needed > largest) {
+      throw RequestException.invalid(
+          "The answer is larger than the limit of "
+              + answerLimit
+              + " bytes. Page through it: ask for a smaller count, and start each call at the"
+              + " last column or key of the one before");
+    }
+    int size = (int) Math.min(largest, Math.max(needed, 2L * full.length));
+    if (needed <= OWN_BUFFER_BYTES) {
+      buffer = Arrays.copyOf(full, Math.min(size, OWN_BUFFER_BYTES));
+      return buffer;
+    }
+    byte[] reusable = spare.get();
+    if (reusable != null && reusable.length >= needed) {
+      lease(reusable.length, full);
+      System.arraycopy(full, 0, reusable, 0, full.length);
+      return reusable;
+    }
+    lease(size, full);
+    byte[] larger = Arrays.copyOf(full, size);
+    if (size <= LARGEST_SPARE) {
+      spare = new WeakReference<>(larger);
+    }
+    return larger;
+  }
+
+  private void lease(int size, byte[] replaced) {
+    int leased = replaced.length > OWN_BUFFER_BYTES ? replaced.length : 0;
+    if (!lease.take(size - leased)) {
+      throw RequestException.invalid(Frames.BUSY);
+    }
+  }
+}

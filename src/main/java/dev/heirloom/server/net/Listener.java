@@ -1,0 +1,131 @@
+package dev.heirloom.server.net;
+
+import dev.heirloom.server.Conversation;
+import dev.heirloom.server.Limits;
+import dev.heirloom.server.Threads;
+import dev.heirloom.server.ThrottledLog;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Thrift port. Each connection gets a thread that blocks on its socket, which is the cheapest way
+ * to serve a call: one read, one write and no hand-over.
+ */
+public final class Listener implements AutoCloseable {
+  private static final int BACKLOG = 1_024;
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
+  private static final Duration TIME_TO_TAKE_ANSWERS = Duration.ofSeconds(10);
+
+  private final ServerSocket socket;
+  private final Limits limits;
+  private final @Nullable SSLContext tls;
+  private final MemoryBudget budget;
+  private final ThrottledLog log = new ThrottledLog(Listener.class);
+  private final Map<Connection, Thread> connections = new ConcurrentHashMap<>();
+  private @Nullable Thread acceptor;
+
+  private Listener(ServerSocket socket, Limits limits, @Nullable SSLContext tls) {
+    this.socket = socket;
+    this.limits = limits;
+    this.tls = tls;
+    this.budget = new MemoryBudget(limits.bufferedBytes());
+  }
+
+  /** Takes the port. Clients that connect wait until {@link #start}. */
+  public static Listener bind(InetSocketAddress address, Limits limits, @Nullable SSLContext tls)
+      throws IOException {
+    try {
+      return new Listener(
+          new ServerSocket(address.getPort(), BACKLOG, address.getAddress()), limits, tls);
+    } catch (BindException e) {
+      throw new IOException(
+          "cannot listen on %s:%d (%s): stop what uses it, or choose another address or port"
+              .formatted(address.getHostString(), address.getPort(), e.getMessage()),
+          e);
+    }
+  }
+
+  public void start(Conversation.Factory conversations) {
+    acceptor = Threads.daemon("accept-" + socket.getLocalPort(), () -> acceptAll(conversations));
+    acceptor.start();
+  }
+
+  public InetSocketAddress address() {
+    return new InetSocketAddress(socket.getInetAddress(), socket.getLocalPort());
+  }
+
+  public int connectionCount() {
+    return connections.size();
+  }
+
+  /** The memory now held by large requests and answers. */
+  public long bufferedBytes() {
+    return budget.used();
+  }
+
+  private void acceptAll(Conversation.Factory conversations) {
+    while (!socket.isClosed()) {
+      try {
+        admit(socket.accept(), conversations);
+      } catch (IOException | OutOfMemoryError e) {
+        if (!socket.isClosed()) {
+          log.warn("Cannot accept a connection; check the limits on files and threads: " + e);
+          LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
+        }
+      }
+    }
+  }
+
+  private void admit(Socket client, Conversation.Factory conversations) {
+    Connection connection = new Connection(client, limits, budget, log);
+    if (connections.size() >= limits.connections()) {
+      log.warn(
+          "Closed %s: %d are open, which is the limit; see --max-connections"
+              .formatted(connection, limits.connections()));
+      connection.abort();
+      return;
+    }
+    Thread thread =
+        Threads.daemon("client-" + client.getPort(), () -> serve(connection, conversations));
+    connections.put(connection, thread);
+    try {
+      thread.start();
+    } catch (OutOfMemoryError e) {
+      connections.remove(connection);
+      connection.abort();
+      throw e;
+    }
+  }
+
+  private void serve(Connection connection, Conversation.Factory conversations) {
+    try {
+      connection.serve(conversations, tls);
+    } finally {
+      connections.remove(connection);
+    }
+  }
+
+  /** Frees the port, and returns once the calls in flight are answered and all threads are gone. */
+  @Override
+  public void close() throws IOException {
+    socket.close();
+    if (acceptor != null) {
+      Threads.awaitEnd(acceptor);
+    }
+    List<Thread> threads = List.copyOf(connections.values());
+    connections.keySet().forEach(Connection::stop);
+    Threads.awaitEnd(threads, TIME_TO_TAKE_ANSWERS);
+    connections.keySet().forEach(Connection::abort);
+    threads.forEach(Threads::awaitEnd);
+  }
+}

@@ -1,0 +1,177 @@
+package dev.heirloom.server.net;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * The memory that all connections share for large requests and answers.
+ *
+ * <p>When it runs out, three rules keep honest clients going. The newest waiter is served first, so
+ * a crowd of stalled clients is not a queue to stand in. That waiter evicts holders whose client
+ * has stalled. And if all holders wait for more, so that none would ever give back, it overdraws:
+ * use is bounded by the budget plus one call.
+ */
+final class MemoryBudget {
+  /** A client has stalled once it falls this far behind a pace of a megabyte a second. */
+  private static final Duration GRACE = Duration.ofSeconds(2);
+
+  private static final long NANOS_PER_BYTE = 1_000;
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final long RECHECK_NANOS = Duration.ofMillis(50).toNanos();
+
+  private final long graceNanos;
+  private final long patienceNanos;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Set<Lease> holders = new HashSet<>();
+  private final Deque<Lease> waiters = new ArrayDeque<>();
+  private final long capacity;
+  private long used;
+
+  MemoryBudget(long capacity) {
+    this(capacity, GRACE, PATIENCE);
+  }
+
+  MemoryBudget(long capacity, Duration grace, Duration patience) {
+    this.capacity = capacity;
+    this.graceNanos = grace.toNanos();
+    this.patienceNanos = patience.toNanos();
+  }
+
+  /** An empty lease. {@code evict} must, without blocking, make its owner release it soon. */
+  Lease lease(Runnable evict) {
+    return new Lease(evict);
+  }
+
+  long used() {
+    lock.lock();
+    try {
+      return used;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean canGrant(long bytes) {
+    return used + bytes <= capacity || holders.stream().allMatch(holder -> holder.waiting);
+  }
+
+  private void evictStalled(long bytesWanted) {
+    long missing = used + bytesWanted - capacity;
+    for (Lease holder : holders) {
+      if (missing > 0 && holder.hasStalled()) {
+        holder.evict.run();
+        missing -= holder.held;
+      }
+    }
+  }
+
+  private void wakeNewestWaiter() {
+    Lease newest = waiters.peek();
+    if (newest != null) {
+      newest.turn.signal();
+    }
+  }
+
+  /** One connection's share, for use by that connection's thread. */
+  final class Lease {
+    private final Runnable evict;
+    private final Condition turn = lock.newCondition();
+    private long held;
+    private boolean waiting;
+    private volatile boolean inTransit;
+    private volatile long stalledAt;
+
+    private Lease(Runnable evict) {
+      this.evict = evict;
+    }
+
+    /** Adds to the lease, waiting if need be. False means that no memory came free in time. */
+    boolean take(long bytes) {
+      lock.lock();
+      waiters.push(this);
+      waiting = true;
+      try {
+        if (!awaitTurn(bytes)) {
+          return false;
+        }
+        holders.add(this);
+        held += bytes;
+        used += bytes;
+        return true;
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return false;
+      } finally {
+        waiting = false;
+        waiters.remove(this);
+        wakeNewestWaiter();
+        lock.unlock();
+      }
+    }
+
+    private boolean awaitTurn(long bytes) throws InterruptedException {
+      long deadline = System.nanoTime() + patienceNanos;
+      while (!(isNewestWaiter() && canGrant(bytes))) {
+        long left = deadline - System.nanoTime();
+        if (left <= 0) {
+          return false;
+        }
+        if (isNewestWaiter()) {
+          evictStalled(bytes);
+          left = Math.min(left, RECHECK_NANOS);
+        }
+        turn.await(left, NANOSECONDS);
+      }
+      return true;
+    }
+
+    private boolean isNewestWaiter() {
+      return equals(waiters.peek());
+    }
+
+    /** From now until {@link #endTransit}, the client decides how long the lease is held. */
+    void beginTransit() {
+      stalledAt = System.nanoTime() + graceNanos;
+      inTransit = true;
+    }
+
+    /** Credits the client with bytes that it sent or took. */
+    void moved(int bytes) {
+      long now = System.nanoTime();
+      long credit = Math.max(0, stalledAt - now) + bytes * NANOS_PER_BYTE;
+      stalledAt = now + Math.min(credit, graceNanos);
+    }
+
+    void endTransit() {
+      inTransit = false;
+    }
+
+    private boolean hasStalled() {
+      return inTransit && System.nanoTime() - stalledAt > 0;
+    }
+
+    /** Gives everything back. This costs nothing if nothing is held. */
+    void release() {
+      if (held == 0) {
+        return;
+      }
+      lock.lock();
+      try {
+        holders.remove(this);
+        used -= held;
+        held = 0;
+        inTransit = false;
+        wakeNewestWaiter();
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+}
