@@ -120,7 +120,7 @@ public final class Heirloom implements AutoCloseable {
   }
 
   private Path temporaryDirectory() throws IOException {
-    Path directory = Files.createTempDirectory("heirloom-");
+    Path directory = Files.createTempDirectory("heirloom-" + ProcessHandle.current().pid() + "-");
     parts.push(() -> deleteTree(directory));
     return directory;
   }

@@ -27,6 +27,8 @@ public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
           ServeCommand.class,
+          ShellCommand.class,
+          CqlCommand.class,
           UsersCommand.class,
           BackupCommand.class,
           CheckCommand.class,

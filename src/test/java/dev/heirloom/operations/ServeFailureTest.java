@@ -1,0 +1,50 @@
+package dev.heirloom.operations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heirloom.Heirloom;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A server that cannot start says why in one line. */
+@Timeout(60)
+class ServeFailureTest {
+  @TempDir private Path data;
+
+  @ParameterizedTest
+  @CsvSource({
+    "--listen=0.0.0.0, --allow-anonymous",
+    "--users=no-such-file, no-such-file does not exist",
+    "--keystore=server.p12, HEIRLOOM_KEYSTORE_PASSWORD",
+    "--partitioner=ordered, 'murmur3, random or byteordered'",
+    "--max-frame-mb=0, frame size",
+    "--max-answer-mb=4096, answer size",
+    "--cache-mb=0, --cache-mb"
+  })
+  void aBadSettingLeavesNothingBehind(String option, String advice) {
+    assertFails(Outcome.of("serve", "--port=0", "--data", data, option), advice);
+    assertThat(data).isEmptyDirectory();
+  }
+
+  @Test
+  void aPortOrADirectoryInUseIsNamed() {
+    try (Heirloom running = Heirloom.builder().directory(data).partitioner("random").start()) {
+      assertFails(
+          Outcome.of("serve", "--port", running.port(), "--data", data),
+          "cannot listen on 127.0.0.1:" + running.port());
+      assertFails(
+          Outcome.of("serve", "--port=0", "--data", data, "--partitioner=random"),
+          data + " is in use");
+    }
+    assertFails(Outcome.of("serve", "--port=0", "--data", data), "RandomPartitioner");
+  }
+
+  private static void assertFails(Outcome outcome, String advice) {
+    assertThat(outcome.text()).hasLineCount(1).contains(advice);
+    assertThat(outcome.status()).isOne();
+  }
+}

@@ -1,0 +1,189 @@
+package dev.heirloom.operations;
+
+import static dev.heirloom.operations.Calls.KEYSPACE;
+import static dev.heirloom.operations.Calls.MEBIBYTE;
+import static dev.heirloom.operations.Calls.noise;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.heirloom.Heirloom;
+import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.client.HeirloomException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StorageFaultTest {
+  private static final int VALUE_BYTES = 10_000;
+  private static final int ROWS = 200;
+
+  @TempDir private Path scratch;
+
+  @Test
+  void aFullDiskFailsWritesKeepsReadsAndRecovers() throws Exception {
+    Path disk = Files.createDirectory(scratch.resolve("disk"));
+    List<String> onSmallDisk = withPrivateMount(disk);
+    assumeTrue(succeeds(onSmallDisk), "needs Linux, and the right to mount in a user namespace");
+    Path data = disk.resolve("data");
+    List<Integer> acknowledged = new ArrayList<>();
+    try (ServerProcess server =
+            ServerProcess.launchUnder(onSmallDisk, data, "--metrics-port", "0");
+        HeirloomClient client = server.connect()) {
+      Path serversDisk = Path.of("/proc/" + server.pid() + "/root" + disk);
+      Calls.createKeyspace(client);
+      write(client, acknowledged);
+      fill(serversDisk.resolve("ballast"));
+
+      assertThatThrownBy(() -> writeRows(client, acknowledged))
+          .hasMessageContaining("No space left");
+      assertHolds(client, acknowledged);
+      assertThat(Http.get(server.metricsUrl() + "/health").status()).isEqualTo(503);
+
+      Files.delete(serversDisk.resolve("ballast"));
+      await()
+          .atMost(ServerProcess.PATIENCE)
+          .pollInSameThread()
+          .ignoreException(HeirloomException.class)
+          .untilAsserted(() -> write(client, acknowledged));
+      assertHolds(client, acknowledged);
+      assertThat(Http.get(server.metricsUrl() + "/health").status()).isEqualTo(200);
+      copyFiles(serversDisk.resolve("data/rocksdb"), scratch.resolve("copy/rocksdb"));
+      copyFiles(serversDisk.resolve("data"), scratch.resolve("copy"));
+    }
+    // The files as a crash would leave them: the failed write must not have broken the log.
+    try (Heirloom server = Heirloom.builder().directory(scratch.resolve("copy")).start();
+        HeirloomClient client = Calls.connect(server)) {
+      client.use(KEYSPACE);
+      assertHolds(client, acknowledged);
+    }
+  }
+
+  @Test
+  void aDamagedTableFileIsNamedAndNeverServed() throws IOException {
+    Path data = filledDirectory();
+    assertThat(Outcome.of("compact", data).status()).isZero();
+    Path file = damageLargest(data, ".sst");
+
+    Outcome check = Outcome.of("check", data);
+    assertThat(check.status()).isOne();
+    assertThat(check.text()).contains(file.getFileName().toString());
+
+    try (Heirloom server = Heirloom.builder().directory(data).start();
+        HeirloomClient client = Calls.connect(server)) {
+      client.use(KEYSPACE);
+      List<Throwable> failures = new ArrayList<>();
+      for (int row = 0; row < ROWS; row++) {
+        List<Integer> one = List.of(row);
+        Stream.ofNullable(catchThrowable(() -> assertHolds(client, one))).forEach(failures::add);
+      }
+      assertThat(failures)
+          .hasSizeBetween(1, ROWS / 10)
+          .allSatisfy(e -> assertThat(e).hasMessageContaining(file.getFileName().toString()));
+    }
+  }
+
+  @Test
+  void aDamagedWriteLogStopsTheStartRatherThanLoseWhatFollows() throws IOException {
+    Path data = scratch.resolve("data");
+    try (ServerProcess server = ServerProcess.launch(data, "--sync", "periodic");
+        HeirloomClient client = server.connect()) {
+      Calls.createKeyspace(client);
+      writeRows(client, new ArrayList<>());
+    }
+    damageLargest(data, ".log");
+
+    assertThatThrownBy(() -> Heirloom.builder().directory(data).start().close())
+        .hasMessageContainingAll(data.toString(), "checksum mismatch");
+  }
+
+  private Path filledDirectory() {
+    Path data = scratch.resolve("data");
+    try (Heirloom server = Heirloom.builder().directory(data).start();
+        HeirloomClient client = Calls.connect(server)) {
+      Calls.createKeyspace(client);
+      writeRows(client, new ArrayList<>());
+    }
+    return data;
+  }
+
+  private static void writeRows(HeirloomClient client, List<Integer> acknowledged) {
+    for (int i = 0; i < ROWS; i++) {
+      write(client, acknowledged);
+    }
+  }
+
+  private static void write(HeirloomClient client, List<Integer> acknowledged) {
+    int row = acknowledged.size();
+    Calls.put(client, "row" + row, "cell", noise(VALUE_BYTES, row));
+    acknowledged.add(row);
+  }
+
+  private static void assertHolds(HeirloomClient client, List<Integer> rows) {
+    for (int row : rows) {
+      assertThat(Calls.get(client, "row" + row, "cell")).isEqualTo(noise(VALUE_BYTES, row));
+    }
+  }
+
+  private static Path damageLargest(Path data, String suffix) throws IOException {
+    try (Stream<Path> files = Files.walk(data)) {
+      Path largest =
+          files
+              .filter(file -> file.toString().endsWith(suffix))
+              .max(Comparator.comparing(file -> file.toFile().length()))
+              .orElseThrow();
+      try (RandomAccessFile file = new RandomAccessFile(largest.toFile(), "rw")) {
+        file.seek(file.length() / 2);
+        file.writeLong(0x0123456789abcdefL);
+      }
+      return largest;
+    }
+  }
+
+  /** Runs the command that follows with a small file system that no other process sees. */
+  private static List<String> withPrivateMount(Path disk) {
+    String script = "mount -t tmpfs -o size=160m tmpfs \"$0\" && exec \"$@\"";
+    return List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, disk.toString());
+  }
+
+  private static boolean succeeds(List<String> wrapper) throws InterruptedException {
+    try {
+      List<String> command = Stream.concat(wrapper.stream(), Stream.of("true")).toList();
+      return new ProcessBuilder(command).start().waitFor() == 0;
+    } catch (IOException noSuchCommand) {
+      return false;
+    }
+  }
+
+  private static void fill(Path file) {
+    assertThatThrownBy(
+            () -> {
+              try (OutputStream output = Files.newOutputStream(file)) {
+                byte[] block = new byte[MEBIBYTE];
+                for (int i = 0; i <= 160; i++) {
+                  output.write(block);
+                }
+              }
+            })
+        .isInstanceOf(IOException.class);
+  }
+
+  private static void copyFiles(Path from, Path to) throws IOException {
+    Files.createDirectories(to);
+    try (Stream<Path> files = Files.list(from)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Files.copy(file, to.resolve(file.getFileName()));
+      }
+    }
+  }
+}
