@@ -1,0 +1,160 @@
+package dev.heirloom.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.heirloom.store.gateway.BackendSettings;
+import dev.heirloom.store.gateway.GatewayStore;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The options of {@code serve} that put it in front of a Cassandra cluster. */
+final class GatewayOptions {
+  private static final String PASSWORD = "HEIRLOOM_CQL_PASSWORD";
+  private static final String TRUSTSTORE_PASSWORD = "HEIRLOOM_CQL_TRUSTSTORE_PASSWORD";
+  private static final String KEYSTORE_PASSWORD = "HEIRLOOM_CQL_KEYSTORE_PASSWORD";
+
+  @Option(
+      names = "--cql",
+      paramLabel = "HOST[:PORT]",
+      split = ",",
+      converter = NodeAddress.class,
+      description = "Keep the data in the Cassandra 5 cluster that has these nodes (port 9042).")
+  List<InetSocketAddress> nodes = new ArrayList<>();
+
+  @Option(
+      names = "--datacenter",
+      paramLabel = "NAME",
+      description = "Its datacenter to use (default: that of the nodes given).")
+  @Nullable String datacenter;
+
+  @Option(
+      names = "--cql-user",
+      paramLabel = "ROLE",
+      description = "Log in to Cassandra as this role, with the password in " + PASSWORD + ".")
+  @Nullable String role;
+
+  @Option(names = "--cql-tls", description = "Use TLS to Cassandra, and trust what the JVM trusts.")
+  boolean tls;
+
+  @Option(
+      names = "--cql-truststore",
+      paramLabel = "FILE",
+      description =
+          "Use TLS to Cassandra, and trust this PKCS #12 or JKS file. Its password is read from "
+              + TRUSTSTORE_PASSWORD
+              + ".")
+  @Nullable Path truststore;
+
+  @Option(
+      names = "--cql-keystore",
+      paramLabel = "FILE",
+      description =
+          "Use TLS to Cassandra, and show it the certificate in this file. Its password is read"
+              + " from "
+              + KEYSTORE_PASSWORD
+              + ".")
+  @Nullable Path keystore;
+
+  /** Whether to be a gateway. Its other options alone would serve an empty local store instead. */
+  boolean isChosen() {
+    if (nodes.isEmpty() && (datacenter != null || role != null || usesTls())) {
+      throw new CommandFailure("name Cassandra's nodes with --cql, or leave out its other options");
+    }
+    return !nodes.isEmpty();
+  }
+
+  GatewayStore open() throws IOException {
+    return GatewayStore.connect(settings(System.getenv()));
+  }
+
+  String describe() {
+    return nodes.stream()
+        .map(node -> node.getHostString() + ":" + node.getPort())
+        .collect(joining(", ", "the Cassandra cluster at ", ""));
+  }
+
+  BackendSettings settings(Map<String, String> environment) {
+    return new BackendSettings(
+        nodes,
+        datacenter,
+        role == null ? null : new BackendSettings.Login(role, secret(environment, PASSWORD, role)),
+        usesTls() ? tlsContext(environment) : null);
+  }
+
+  private boolean usesTls() {
+    return tls || truststore != null || keystore != null;
+  }
+
+  private SSLContext tlsContext(Map<String, String> environment) {
+    try {
+      TrustManagerFactory trust =
+          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(
+          truststore == null
+              ? null
+              : load(truststore, secret(environment, TRUSTSTORE_PASSWORD, truststore)));
+      KeyManagerFactory identity =
+          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+      String password = keystore == null ? "" : secret(environment, KEYSTORE_PASSWORD, keystore);
+      identity.init(keystore == null ? null : load(keystore, password), password.toCharArray());
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new CommandFailure("cannot set up TLS to Cassandra: " + e.getMessage());
+    }
+  }
+
+  private static KeyStore load(Path file, String password) {
+    try {
+      return KeyStore.getInstance(file.toFile(), password.toCharArray());
+    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+      throw new CommandFailure(
+          "cannot read " + file + " as a PKCS #12 or JKS file: " + e.getMessage());
+    }
+  }
+
+  private static String secret(Map<String, String> environment, String variable, Object owner) {
+    String secret = environment.get(variable);
+    if (secret == null) {
+      throw new CommandFailure("set " + variable + " to the password of " + owner);
+    }
+    return secret;
+  }
+
+  /** Reads {@code host}, {@code host:port} or {@code [v6 address]:port}. */
+  static final class NodeAddress implements ITypeConverter<InetSocketAddress> {
+    private static final int NATIVE_PORT = 9042;
+    private static final Pattern FORM = Pattern.compile("(\\[.+]|[^:\\s]+)(?::(\\d{1,5}))?");
+
+    @Override
+    public InetSocketAddress convert(String text) {
+      Matcher parts = FORM.matcher(text.strip());
+      if (!parts.matches()
+          || (parts.group(2) != null && Integer.parseInt(parts.group(2)) > 0xffff)) {
+        throw new TypeConversionException("'" + text + "' is not HOST or HOST:PORT");
+      }
+      int port = parts.group(2) == null ? NATIVE_PORT : Integer.parseInt(parts.group(2));
+      InetSocketAddress address = new InetSocketAddress(parts.group(1), port);
+      if (address.isUnresolved()) {
+        throw new TypeConversionException("there is no host called '" + parts.group(1) + "'");
+      }
+      return address;
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.heirloom.store.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.type.Bytes;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/** The cluster, spoken to in raw bytes. Every failure comes out as a {@link RequestException}. */
+final class Backend implements AutoCloseable {
+  /** Rows that one round trip fetches at most. */
+  static final int PAGE_SIZE = 2_000;
+
+  /** The protocol counts a batch's statements in 16 bits. */
+  private static final int LONGEST_BATCH = 0xffff;
+
+  private final CqlSession session;
+  private final Cache<String, PreparedStatement> prepared =
+      Caffeine.newBuilder().maximumSize(10_000).build();
+
+  Backend(CqlSession session) {
+    this.session = session;
+  }
+
+  static ConsistencyLevel level(Consistency consistency) {
+    return DefaultConsistencyLevel.valueOf(consistency.name());
+  }
+
+  static @Nullable Bytes bytesAt(Row row, int column) {
+    ByteBuffer value = row.getBytesUnsafe(column);
+    return value == null ? null : Bytes.wrap(value);
+  }
+
+  /** A copy, since after a timeout the driver may send it when the caller has reused the memory. */
+  static @Nullable ByteBuffer toSend(@Nullable Bytes value) {
+    return value == null ? null : value.copy().toBuffer();
+  }
+
+  /** For the columns of Cassandra's own tables, which are never null. */
+  static String textAt(Row row, String column) {
+    return requireNonNull(row.getString(column));
+  }
+
+  static Map<String, String> mapAt(Row row, String column) {
+    return requireNonNull(row.getMap(column, String.class, String.class));
+  }
+
+  static <T> T await(CompletionStage<T> answer) {
+    try {
+      return answer.toCompletableFuture().join();
+    } catch (CompletionException e) {
+      throw Failures.translate(e.getCause() == null ? e : e.getCause());
+    }
+  }
+
+  /** Waits before asking the cluster again. */
+  static void pause(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failures.translate(e);
+    }
+  }
+
+  PreparedStatement prepare(SimpleStatement statement) {
+    return await(session.prepareAsync(statement));
+  }
+
+  BoundStatementBuilder bind(Cql cql) {
+    String text = cql.text();
+    // Not Cache.get, which would hold up other statements while this one goes over the network.
+    PreparedStatement statement = prepared.getIfPresent(text);
+    if (statement == null) {
+      statement = prepare(SimpleStatement.newInstance(text));
+      prepared.put(text, statement);
+    }
+    BoundStatementBuilder builder = statement.boundStatementBuilder();
+    for (int i = 0; i < cql.values().size(); i++) {
+      Bytes value = cql.values().get(i);
+      if (value != null) {
+        builder = builder.setBytesUnsafe(i, toSend(value));
+      }
+    }
+    return builder;
+  }
+
+  /** One request that applies the statements together. */
+  Statement<?> batch(BatchType type, List<Cql> statements) {
+    if (statements.size() == 1) {
+      return bind(statements.get(0)).build();
+    }
+    if (statements.size() > LONGEST_BATCH) {
+      throw RequestException.invalid(
+          "Cassandra applies at most %d changes together, and this takes %d"
+              .formatted(LONGEST_BATCH, statements.size()));
+    }
+    BatchStatementBuilder batch = BatchStatement.builder(type);
+    statements.forEach(statement -> batch.addStatement(bind(statement).build()));
+    return batch.build();
+  }
+
+  CompletionStage<AsyncResultSet> send(Statement<?> statement) {
+    return session.executeAsync(statement);
+  }
+
+  AsyncResultSet execute(Statement<?> statement) {
+    return await(send(statement));
+  }
+
+  /** Asks for the first page at once, and for each later one when the cursor reaches it. */
+  Cursor<Row> query(Statement<?> statement) {
+    return new Pages(send(statement));
+  }
+
+  Cursor<Row> query(Cql select, int pageSize, Consistency consistency) {
+    return query(
+        bind(select)
+            .setPageSize(pageSize)
+            .setConsistencyLevel(level(consistency))
+            .setIdempotence(true)
+            .build());
+  }
+
+  /** The nodes that the driver is connected to. */
+  List<Node> connectedNodes() {
+    return session.getMetadata().getNodes().values().stream()
+        .filter(node -> node.getOpenConnections() > 0)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

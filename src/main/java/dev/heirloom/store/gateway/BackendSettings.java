@@ -1,0 +1,33 @@
+package dev.heirloom.store.gateway;
+
+import java.net.InetSocketAddress;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach the Cassandra cluster.
+ *
+ * @param nodes any of its native transport addresses; the others are discovered
+ * @param datacenter the only one to send requests to, or null for that of {@code nodes}
+ * @param tls null for plain text. With TLS, each node's certificate must name its address.
+ */
+public record BackendSettings(
+    List<InetSocketAddress> nodes,
+    @Nullable String datacenter,
+    @Nullable Login login,
+    @Nullable SSLContext tls) {
+
+  /** The Cassandra role under which the gateway does everything. */
+  public record Login(String role, String password) {
+    @Override
+    public String toString() {
+      return role;
+    }
+  }
+
+  /** A cluster that asks for neither a password nor TLS. */
+  public static BackendSettings of(InetSocketAddress... nodes) {
+    return new BackendSettings(List.of(nodes), null, null, null);
+  }
+}

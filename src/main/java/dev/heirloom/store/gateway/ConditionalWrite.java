@@ -1,0 +1,112 @@
+package dev.heirloom.store.gateway;
+
+import static dev.heirloom.store.gateway.Failures.unsupported;
+
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Change;
+import dev.heirloom.model.Condition;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.Slice;
+import dev.heirloom.store.Store.CasResult;
+import dev.heirloom.type.Bytes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * A compare-and-set on one row, through Cassandra's Paxos. A step is taken again only after
+ * Cassandra has answered that it did not apply; any failure ends the whole attempt.
+ */
+record ConditionalWrite(
+    Backend backend, Family family, Bytes key, Consistency serial, Consistency commit) {
+  private static final CasResult APPLIED = new CasResult(true, List.of());
+  private static final int LONGEST_PAUSE_MILLIS = 50;
+
+  CasResult run(Condition condition, List<Change> changes) {
+    if (!changes.stream().allMatch(ConditionalWrite::isAtTheChosenTime)) {
+      throw unsupported(family.table(), "a conditional batch has only one timestamp");
+    }
+    boolean needsAbsentRow =
+        condition.expected().isEmpty() && condition.selection().slices().equals(List.of(Slice.ALL));
+    long deadline = System.nanoTime() + Sessions.REQUEST_LIMIT.toNanos();
+    while (System.nanoTime() - deadline < 0) {
+      if (!needsAbsentRow && apply(conditionsOn(condition), changes)) {
+        return APPLIED;
+      }
+      // Paxos answers with values alone, and the client is owed their timestamps too.
+      List<Cell> current = read(condition);
+      if (!condition.holdsFor(current, family.table().comparator())) {
+        return new CasResult(false, current);
+      }
+      if (needsAbsentRow && applyUnderLock(condition, changes)) {
+        return APPLIED;
+      }
+      Backend.pause(Duration.ofMillis(ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS)));
+    }
+    throw new RequestException(
+        RequestException.Kind.TIMED_OUT, "Other conditional writes kept changing the row");
+  }
+
+  private boolean applyUnderLock(Condition absent, List<Change> changes) {
+    RowLock lock = RowLock.on(family);
+    List<Change> changesAndRelease = new ArrayList<>(changes);
+    changesAndRelease.add(lock.release());
+    // Refuses what cannot be written now, rather than with the lock held.
+    statements().of(changes);
+    if (!apply(List.of(statements().condition(RowLock.NAME, null)), List.of(lock.take()))) {
+      return false;
+    }
+    List<Cql> stillHeld = List.of(statements().condition(RowLock.NAME, lock.holder()));
+    if (read(absent).isEmpty()) {
+      return apply(stillHeld, changesAndRelease);
+    }
+    apply(stillHeld, List.of(lock.release()));
+    return false;
+  }
+
+  private List<Cql> conditionsOn(Condition condition) {
+    Map<Bytes, Bytes> expected = new TreeMap<>(family.table().comparator());
+    condition.expected().forEach(cell -> expected.put(cell.name(), cell.value()));
+    List<Cql> conditions = new ArrayList<>();
+    for (Slice slice : condition.selection().slices()) {
+      Bytes name = slice.first();
+      if (name == null || !name.equals(slice.last())) {
+        throw unsupported(family.table(), "CQL has no condition on a range of cells");
+      }
+      conditions.add(statements().condition(name, expected.get(name)));
+    }
+    return conditions;
+  }
+
+  private boolean apply(List<Cql> conditions, List<Change> changes) {
+    List<Cql> batch = new ArrayList<>(conditions);
+    batch.addAll(statements().of(changes));
+    return backend
+        .execute(
+            backend
+                .batch(BatchType.UNLOGGED, batch)
+                .setSerialConsistencyLevel(Backend.level(serial))
+                .setConsistencyLevel(Backend.level(commit))
+                .setIdempotent(false))
+        .wasApplied();
+  }
+
+  private List<Cell> read(Condition condition) {
+    return new Reads(backend, family, condition.selection(), serial).start(key).toList();
+  }
+
+  private RowStatements statements() {
+    return new RowStatements(family, key, /* stamped= */ false);
+  }
+
+  private static boolean isAtTheChosenTime(Change change) {
+    return (change instanceof Change.Put put && put.timestamp() == 0)
+        || (change instanceof Change.Delete delete && delete.timestamp() == 0)
+        || (change instanceof Change.DeleteSlice slice && slice.timestamp() == 0);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.heirloom.store.gateway;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
+import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.Result;
+import dev.heirloom.cql.parse.CqlParser;
+import dev.heirloom.cql.statement.SchemaChange;
+import dev.heirloom.cql.statement.Select;
+import dev.heirloom.cql.statement.Statement;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.Permissions;
+import dev.heirloom.model.Schema;
+import dev.heirloom.type.Bytes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has Cassandra run CQL.
+ *
+ * @param local answers USE, and queries of the system tables that Cassandra 2.2 had
+ */
+record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine local)
+    implements QueryEngine {
+
+  @Override
+  public Result execute(String text, Caller caller, Consistency consistency) {
+    Statement parsed = CqlParser.parse(text, caller.keyspace());
+    if (isLocal(parsed)) {
+      return local.execute(text, caller, consistency);
+    }
+    Forwarded statement = new Forwarded(text, parsed, caller.keyspace());
+    Schema schema = authorize(statement, caller.permissions());
+    return run(parsed, statement.request(schema), consistency);
+  }
+
+  @Override
+  public Prepared prepare(String text, Caller caller) {
+    Statement parsed = CqlParser.parse(text, caller.keyspace());
+    if (isLocal(parsed)) {
+      return local.prepare(text, caller);
+    }
+    Forwarded statement = new Forwarded(text, parsed, caller.keyspace());
+    Schema schema = authorize(statement, caller.permissions());
+    PreparedStatement prepared = backend.prepare(statement.request(schema));
+    List<Result.Column> variables = columns(prepared.getVariableDefinitions());
+    return new Prepared() {
+      @Override
+      public List<Result.Column> variables() {
+        return variables;
+      }
+
+      @Override
+      public Result execute(
+          List<@Nullable Bytes> values, Permissions permissions, Consistency consistency) {
+        authorize(statement, permissions);
+        BoundStatementBuilder bound = prepared.boundStatementBuilder();
+        for (int i = 0; i < values.size(); i++) {
+          bound = bound.setBytesUnsafe(i, Backend.toSend(values.get(i)));
+        }
+        return run(parsed, bound.build(), consistency);
+      }
+    };
+  }
+
+  private static boolean isLocal(Statement statement) {
+    return statement instanceof Statement.Use
+        || (statement instanceof Select select && select.table().isSystemView());
+  }
+
+  private Schema authorize(Forwarded statement, Permissions permissions) {
+    Snapshot snapshot = catalog.current();
+    statement.authorize(permissions, snapshot);
+    return snapshot.schema();
+  }
+
+  private Result run(
+      Statement parsed,
+      com.datastax.oss.driver.api.core.cql.Statement<?> request,
+      Consistency consistency) {
+    if (parsed instanceof SchemaChange) {
+      catalog.alter(List.of(request));
+      return Result.SCHEMA_CHANGED;
+    }
+    AsyncResultSet first = backend.execute(request.setConsistencyLevel(Backend.level(consistency)));
+    if (first.getColumnDefinitions().size() == 0) {
+      return Result.DONE;
+    }
+    return new Result.Rows(
+        columns(first.getColumnDefinitions()),
+        Cursors.map(new Pages(CompletableFuture.completedFuture(first)), ForwardingEngine::values));
+  }
+
+  private static List<Result.Column> columns(ColumnDefinitions definitions) {
+    List<Result.Column> columns = new ArrayList<>();
+    for (ColumnDefinition column : definitions) {
+      columns.add(
+          new Result.Column(column.getName().asInternal(), BackendTypes.of(column.getType())));
+    }
+    return columns;
+  }
+
+  private static List<@Nullable Bytes> values(Row row) {
+    List<@Nullable Bytes> values = new ArrayList<>(row.size());
+    for (int i = 0; i < row.size(); i++) {
+      values.add(Backend.bytesAt(row, i));
+    }
+    return values;
+  }
+}

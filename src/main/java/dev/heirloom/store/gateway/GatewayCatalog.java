@@ -1,0 +1,125 @@
+package dev.heirloom.store.gateway;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.Schema;
+import dev.heirloom.model.Table;
+import dev.heirloom.store.Catalog;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The cluster's schema. A gateway trusts its copy for a short lease before it checks Cassandra's
+ * schema version again, and a change waits out that lease. So once a change has returned, every
+ * gateway sees it.
+ */
+final class GatewayCatalog implements Catalog {
+  private static final Logger LOG = LoggerFactory.getLogger(GatewayCatalog.class);
+  private static final Duration LEASE = Duration.ofMillis(200);
+
+  /** Every request waits for this query, so a node that hangs must not hold it for long. */
+  private static final SimpleStatement VERSION =
+      SimpleStatement.newInstance("SELECT schema_version FROM system.local WHERE key = 'local'")
+          .setIdempotent(true)
+          .setTimeout(Duration.ofSeconds(2));
+
+  private final Backend backend;
+  private final Object changing = new Object();
+  private volatile Snapshot snapshot;
+  private volatile long leaseStart;
+  private boolean failing;
+
+  GatewayCatalog(Backend backend) {
+    this.backend = backend;
+    leaseStart = System.nanoTime();
+    snapshot = load(backend, VERSION.setTimeout(Sessions.REQUEST_LIMIT), null);
+  }
+
+  @Override
+  public Schema schema() {
+    return current().schema();
+  }
+
+  @Override
+  public Schema change(UnaryOperator<Schema> change) {
+    synchronized (changing) {
+      Snapshot before = reload();
+      Schema wanted = change.apply(before.schema());
+      List<String> statements = SchemaStatements.between(before, wanted);
+      Snapshot after = alter(statements.stream().map(SimpleStatement::newInstance).toList());
+      return after.schema();
+    }
+  }
+
+  /** Runs schema statements in order, and returns when all gateways may rely on them. */
+  Snapshot alter(List<? extends Statement<?>> statements) {
+    synchronized (changing) {
+      Snapshot before = snapshot;
+      // The driver waits after each until the nodes agree.
+      statements.forEach(statement -> backend.execute(statement.setTimeout(Sessions.SCHEMA_LIMIT)));
+      Backend.pause(LEASE);
+      Snapshot after = reload();
+      new IndexBuilds(backend).awaitNew(before, after);
+      return after;
+    }
+  }
+
+  Snapshot current() {
+    if (hasLapsed()) {
+      renew();
+    }
+    return snapshot;
+  }
+
+  Family family(Table table) {
+    return snapshot.family(table);
+  }
+
+  private boolean hasLapsed() {
+    return System.nanoTime() - leaseStart > LEASE.toNanos();
+  }
+
+  /** While Cassandra does not answer, the last schema stands and each request fails by itself. */
+  private synchronized void renew() {
+    if (!hasLapsed()) {
+      return;
+    }
+    long asked = System.nanoTime();
+    try {
+      snapshot = load(backend, VERSION, snapshot);
+      leaseStart = asked;
+      failing = false;
+    } catch (RequestException e) {
+      if (!failing) {
+        LOG.warn("Cannot read Cassandra's schema: {}", e.getMessage());
+      }
+      failing = true;
+      leaseStart = System.nanoTime();
+    }
+  }
+
+  private synchronized Snapshot reload() {
+    snapshot = load(backend, VERSION.setTimeout(Sessions.REQUEST_LIMIT), snapshot);
+    return snapshot;
+  }
+
+  private static Snapshot load(Backend backend, Statement<?> query, @Nullable Snapshot known) {
+    AsyncResultSet answer = backend.execute(query);
+    UUID version = requireNonNull(requireNonNull(answer.one()).getUuid(0));
+    if (known != null && known.schema().version().equals(version)) {
+      return known;
+    }
+    Node node = answer.getExecutionInfo().getCoordinator();
+    return new Snapshot(version, new SchemaReader(backend, node));
+  }
+}

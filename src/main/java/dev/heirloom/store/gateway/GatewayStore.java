@@ -1,0 +1,118 @@
+package dev.heirloom.store.gateway;
+
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Condition;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.Filter;
+import dev.heirloom.model.KeyRange;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.RowMutation;
+import dev.heirloom.model.Selection;
+import dev.heirloom.model.Table;
+import dev.heirloom.store.Catalog;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Ring;
+import dev.heirloom.store.Row;
+import dev.heirloom.store.Store;
+import dev.heirloom.type.Bytes;
+import java.io.IOException;
+import java.util.List;
+
+/** The store that is a Cassandra 5 cluster. Any number of gateways may share one cluster. */
+public final class GatewayStore implements Store {
+  private final Backend backend;
+  private final GatewayCatalog catalog;
+  private final Ring ring;
+
+  private GatewayStore(Backend backend) {
+    this.backend = backend;
+    ring = GatewayRing.of(backend);
+    catalog = new GatewayCatalog(backend);
+  }
+
+  /** Connects and reads the schema, or says in one line why it cannot. */
+  public static GatewayStore connect(BackendSettings settings) throws IOException {
+    Backend backend = new Backend(Sessions.open(settings));
+    try {
+      return new GatewayStore(backend);
+    } catch (RequestException e) {
+      backend.close();
+      throw new IOException("Cannot serve this Cassandra cluster: " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * An engine that forwards CQL to the cluster.
+   *
+   * @param systemTables answers USE, and queries of the system tables that Cassandra 2.2 had
+   */
+  public QueryEngine queryEngine(QueryEngine systemTables) {
+    return new ForwardingEngine(backend, catalog, systemTables);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public Ring ring() {
+    return ring;
+  }
+
+  @Override
+  public Cursor<Cell> read(Table table, Bytes key, Selection selection, Consistency consistency) {
+    return new Reads(backend, catalog.family(table), selection, consistency).start(key);
+  }
+
+  @Override
+  public Cursor<Row> readAll(
+      Table table, List<Bytes> keys, Selection selection, Consistency consistency) {
+    return rows(catalog.family(table), Cursor.over(keys), selection, consistency);
+  }
+
+  @Override
+  public Cursor<Row> scan(
+      Table table,
+      KeyRange range,
+      List<Filter> filters,
+      Selection selection,
+      Consistency consistency) {
+    Family family = catalog.family(table);
+    Scans scans = new Scans(backend, ring.partitioner(), family, consistency);
+    return rows(family, scans.keys(range, filters), selection, consistency);
+  }
+
+  @Override
+  public void write(List<RowMutation> mutations, Atomicity atomicity, Consistency consistency) {
+    new Writes(backend, catalog).write(mutations, atomicity, consistency);
+  }
+
+  @Override
+  public CasResult compareAndSet(
+      Condition condition, RowMutation mutation, Consistency serial, Consistency commit) {
+    Family family = catalog.family(mutation.table());
+    return new ConditionalWrite(backend, family, mutation.key(), serial, commit)
+        .run(condition, mutation.changes());
+  }
+
+  @Override
+  public void truncate(Table table) {
+    backend.execute(
+        SimpleStatement.newInstance("TRUNCATE " + StoredTable.cql(table.keyspace(), table.name()))
+            .setTimeout(Sessions.SCHEMA_LIMIT));
+  }
+
+  @Override
+  public void close() {
+    backend.close();
+  }
+
+  private Cursor<Row> rows(
+      Family family, Cursor<Bytes> keys, Selection selection, Consistency consistency) {
+    Reads reads = new Reads(backend, family, selection, consistency);
+    return Cursors.ahead(Cursors.map(keys, key -> new Row(key, reads.start(key))));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.heirloom.store.gateway;
+
+import dev.heirloom.model.ColumnSpec;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.ReversedType;
+
+/**
+ * A column as Cassandra has it.
+ *
+ * @param name by which statements address it
+ * @param shownName differs from {@code name} for a declared column of a family that does not sort
+ *     by text
+ * @param type reversed if it clusters in descending order
+ */
+record StoredColumn(Bytes name, String shownName, ColumnSpec.Role role, DataType type) {
+  String cql() {
+    return Cql.identifier(name.toUtf8());
+  }
+
+  boolean isDescending() {
+    return type instanceof ReversedType;
+  }
+
+  ColumnSpec as(ColumnSpec.Role otherRole) {
+    return new ColumnSpec(name, otherRole, type);
+  }
+}

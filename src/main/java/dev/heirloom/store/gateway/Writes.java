@@ -1,0 +1,98 @@
+package dev.heirloom.store.gateway;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.RowMutation;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Store.Atomicity;
+import dev.heirloom.type.Bytes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionStage;
+
+/** Sends mutations: a batch for each row, in parallel, or one logged batch for them all. */
+record Writes(Backend backend, GatewayCatalog catalog) {
+  /** Cassandra applies a batch within one of these as a whole, and without its batch log. */
+  private record Partition(String keyspace, Bytes key, boolean counters) {}
+
+  void write(List<RowMutation> mutations, Atomicity atomicity, Consistency consistency) {
+    Map<Partition, List<Cql>> partitions = statementsOf(mutations);
+    List<Statement<?>> requests = new ArrayList<>();
+    if (atomicity == Atomicity.EACH_ROW || partitions.size() <= 1) {
+      partitions.forEach(
+          (partition, statements) ->
+              requests.add(
+                  request(
+                      partition.counters ? BatchType.COUNTER : BatchType.UNLOGGED,
+                      statements,
+                      consistency)));
+    } else if (partitions.keySet().stream().anyMatch(Partition::counters)) {
+      throw RequestException.invalid(
+          "Cassandra cannot change counters and other rows atomically; use batch_mutate");
+    } else {
+      List<Cql> all = partitions.values().stream().flatMap(List::stream).toList();
+      requests.add(request(BatchType.LOGGED, all, consistency));
+    }
+    sendAll(requests);
+  }
+
+  private Map<Partition, List<Cql>> statementsOf(List<RowMutation> mutations) {
+    Map<Partition, List<Cql>> partitions = new LinkedHashMap<>();
+    for (RowMutation mutation : mutations) {
+      boolean counters = mutation.table().isCounter();
+      Partition partition = new Partition(mutation.table().keyspace(), mutation.key(), counters);
+      RowStatements row =
+          new RowStatements(catalog.family(mutation.table()), mutation.key(), !counters);
+      partitions
+          .computeIfAbsent(partition, absent -> new ArrayList<>())
+          .addAll(row.of(mutation.changes()));
+    }
+    partitions.values().removeIf(List::isEmpty);
+    return partitions;
+  }
+
+  private Statement<?> request(BatchType type, List<Cql> statements, Consistency consistency) {
+    return backend
+        .batch(type, statements)
+        .setConsistencyLevel(Backend.level(consistency))
+        .setIdempotent(!type.equals(BatchType.COUNTER));
+  }
+
+  /** Sends no more after a failure, but waits for those under way, to say truly what happened. */
+  private void sendAll(List<Statement<?>> requests) {
+    List<RequestException> failures = new ArrayList<>();
+    Cursor<CompletionStage<AsyncResultSet>> answers =
+        Cursors.ahead(
+            Cursors.map(
+                Cursor.over(requests),
+                request -> failures.isEmpty() ? backend.send(request) : null));
+    boolean anyWritten = false;
+    for (var answer = answers.next(); answer != null; answer = answers.next()) {
+      try {
+        Backend.await(answer);
+        anyWritten = true;
+      } catch (RequestException e) {
+        failures.add(e);
+        anyWritten |= e.kind() == RequestException.Kind.TIMED_OUT;
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw anyWritten && requests.size() > 1 ? partly(failures.get(0)) : failures.get(0);
+    }
+  }
+
+  /** Clients take "unavailable" to mean that nothing happened, and would add to counters again. */
+  private static RequestException partly(RequestException failure) {
+    return new RequestException(
+        failure.kind() == RequestException.Kind.UNAVAILABLE
+            ? RequestException.Kind.TIMED_OUT
+            : failure.kind(),
+        failure.getMessage() + " (other rows of the batch may have been written)",
+        failure);
+  }
+}

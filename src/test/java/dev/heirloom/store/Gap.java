@@ -1,0 +1,35 @@
+package dev.heirloom.store;
+
+/**
+ * Where a store may declare that it departs from the contract. The contract then checks what the
+ * store does instead.
+ */
+public enum Gap {
+  /** A cell reports the time that it has left as its TTL. */
+  TTLS_COUNT_DOWN("TTLs"),
+  /** At one timestamp an expiring value wins, and then the greater as unsigned bytes. */
+  OTHER_TIES("Equal timestamps"),
+  /** The smallest timestamp is refused. */
+  NO_SMALLEST_TIMESTAMP("The smallest timestamp"),
+  /** A name is refused if a reversed component of it is empty. */
+  NO_EMPTY_REVERSED_COMPONENTS("Empty reversed components"),
+  /** Counters of several rows are refused in a write that must be atomic. */
+  NO_ATOMIC_COUNTERS("Counters in an atomic batch"),
+  /** A condition may be on names or on the row's absence, and the write has one timestamp. */
+  ONLY_THRIFT_CONDITIONS("`cas` that expects no row"),
+  /** A comparator cannot be changed. */
+  FIXED_COMPARATORS("Changing types"),
+  /** A table of the CQL layout is refused. */
+  NO_CQL_CELLS("CQL tables");
+
+  private final String topic;
+
+  Gap(String topic) {
+    this.topic = topic;
+  }
+
+  /** The first cell of its row in the migration guide's table of differences. */
+  public String topic() {
+    return topic;
+  }
+}

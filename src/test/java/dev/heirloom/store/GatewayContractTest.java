@@ -1,0 +1,22 @@
+package dev.heirloom.store;
+
+import dev.heirloom.store.gateway.BackendSettings;
+import dev.heirloom.store.gateway.GatewayStore;
+import dev.heirloom.testing.RealCassandra;
+import dev.heirloom.testing.Release;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.Set;
+
+class GatewayContractTest extends StoreContract {
+  @Override
+  protected Store open(Path directory) throws Exception {
+    return GatewayStore.connect(
+        BackendSettings.of(RealCassandra.shared(Release.V5_0).nativeAddress()));
+  }
+
+  @Override
+  protected Set<Gap> gaps() {
+    return EnumSet.allOf(Gap.class);
+  }
+}
