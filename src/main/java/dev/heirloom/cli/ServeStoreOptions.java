@@ -10,10 +10,17 @@ import dev.heirloom.store.rocks.RocksStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options of {@code serve} that decide where the data is kept. */
+@SuppressWarnings("NullAway.Init")
 final class ServeStoreOptions {
+  @Spec(Spec.Target.MIXEE)
+  CommandSpec command;
+
   @Option(
       names = "--data",
       paramLabel = "DIR",
@@ -41,12 +48,28 @@ final class ServeStoreOptions {
       description = "Memory outside the heap for data read from files (default: ${DEFAULT-VALUE}).")
   int cache = (int) (RocksSettings.DEFAULTS.cacheBytes() / ServeLimitOptions.MEBIBYTE);
 
+  @Mixin GatewayOptions gateway;
+
   Store open(Timestamps clock) throws IOException {
+    if (gateway.isChosen()) {
+      refuse("has no effect with --cql", "--data", "--partitioner", "--sync", "--cache-mb");
+      return gateway.open();
+    }
+    // Clients would spread their rows over servers that share nothing.
+    refuse("is only for gateways, which share their data: see --cql", "--peers");
     if (cache < 1) {
       throw new CommandFailure("--cache-mb must be at least 1");
     }
     long cacheBytes = (long) cache * ServeLimitOptions.MEBIBYTE;
     return RocksStore.open(directory, new RocksSettings(partitioner(), sync, cacheBytes), clock);
+  }
+
+  private void refuse(String reason, String... options) {
+    for (String option : options) {
+      if (command.commandLine().getParseResult().hasMatchedOption(option)) {
+        throw new CommandFailure(option + " " + reason);
+      }
+    }
   }
 
   private Partitioner partitioner() {
@@ -63,6 +86,6 @@ final class ServeStoreOptions {
   }
 
   String describe() {
-    return directory.toString();
+    return gateway.isChosen() ? gateway.describe() : directory.toString();
   }
 }

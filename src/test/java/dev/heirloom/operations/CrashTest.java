@@ -99,12 +99,12 @@ class CrashTest {
     writers.clear();
   }
 
-  /** RocksDB starts a new info log just before it replays the write log. */
+  /** The first new file is the one to which RocksDB writes what it has replayed. */
   private void killDuringRecovery(String sync) throws IOException, InterruptedException {
     List<String> before = databaseFiles();
     try (ServerProcess server = ServerProcess.launch(data, "--sync", sync)) {
       awaitThat(() -> !databaseFiles().equals(before) || !server.isAlive());
-      Thread.sleep(random.nextInt(20));
+      Thread.sleep(random.nextInt(5));
     }
   }
 

@@ -23,6 +23,8 @@ class ServeFailureTest {
     "--partitioner=ordered, 'murmur3, random or byteordered'",
     "--max-frame-mb=0, frame size",
     "--max-answer-mb=4096, answer size",
+    "--cql=127.0.0.1:1, --data has no effect with --cql",
+    "--peers=127.0.0.2, only for gateways",
     "--cache-mb=0, --cache-mb"
   })
   void aBadSettingLeavesNothingBehind(String option, String advice) {

@@ -4,6 +4,7 @@ import dev.heirloom.server.Conversation;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.ThrottledLog;
 import dev.heirloom.type.ByteSink;
+import dev.heirloom.type.Bytes;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.Socket;
@@ -64,21 +65,33 @@ final class Connection {
   private void serveCall(Conversation conversation, FrameReader requests, FrameWriter answers)
       throws IOException {
     int length = requests.nextLength();
-    ByteSink answer = answers.begin();
-    if (length <= limits.frameBytes() && requests.makeRoom(length)) {
-      conversation.answer(requests.read(length), answer);
-      answers.send(answer);
+    if (length > limits.frameBytes() || !requests.makeRoomToRead(length)) {
+      String reason = length > limits.frameBytes() ? tooLarge(length) : Frames.BUSY;
+      refuse(conversation, requests.peek(length), length, reason, answers);
+      requests.skip(length);
       return;
     }
-    String reason = length > limits.frameBytes() ? tooLarge(length) : Frames.BUSY;
+    Bytes request = requests.read(length);
+    if (requests.makeRoomToDecode(length)) {
+      ByteSink answer = answers.begin();
+      conversation.answer(request, answer);
+      answers.send(answer);
+    } else {
+      refuse(conversation, request, length, Frames.BUSY, answers);
+    }
+  }
+
+  private void refuse(
+      Conversation conversation, Bytes start, int length, String reason, FrameWriter answers)
+      throws IOException {
+    ByteSink answer = answers.begin();
     try {
-      conversation.refuse(requests.peek(length), reason, answer);
+      conversation.refuse(start, reason, answer);
     } catch (ProtocolException e) {
       throw new ProtocolException("it sent a frame length of " + length + " and no Thrift call");
     }
     log.warn("Refused a request on " + this + ": " + reason);
     answers.send(answer);
-    requests.skip(length);
   }
 
   private String tooLarge(int length) {

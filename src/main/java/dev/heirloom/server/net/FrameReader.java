@@ -21,6 +21,12 @@ final class FrameReader {
 
   private static final int MESSAGE_HEAD_MILLIS = 1_000;
 
+  /**
+   * A batch of tiny cells takes over ten times its size once decoded. The budget is at most a
+   * quarter of the heap, so charging this much more keeps such batches from filling the rest.
+   */
+  private static final long DECODING_FACTOR = 4;
+
   private final Socket socket;
   private final InputStream input;
   private final MemoryBudget.Lease lease;
@@ -52,7 +58,7 @@ final class FrameReader {
    * Gets ready to {@link #read} a message. False means that there is no memory for it. A client has
    * to fill the connection's own buffer before it is given more.
    */
-  boolean makeRoom(int length) throws IOException {
+  boolean makeRoomToRead(int length) throws IOException {
     fill(Math.min(length, OWN_BUFFER_BYTES));
     return length <= OWN_BUFFER_BYTES || lease.take(length);
   }
@@ -64,6 +70,11 @@ final class FrameReader {
     }
     start += length;
     return Bytes.wrap(buffer, start - length, length);
+  }
+
+  /** Takes the memory to work on a message that has been read. False means that there is none. */
+  boolean makeRoomToDecode(int length) {
+    return length <= OWN_BUFFER_BYTES || lease.take(DECODING_FACTOR * length);
   }
 
   private Bytes readLarge(int length) throws IOException {
