@@ -31,6 +31,10 @@ public record Replication(String strategy, Map<String, String> options) {
   /** Checks what a client asked for. The strategy may lack its package. */
   public static Replication requested(String strategy, Map<String, String> options) {
     String name = strategy.contains(".") ? strategy : PACKAGE + strategy;
+    if (name.equals(LOCAL.strategy)) {
+      throw invalid(
+          "Unable to use given strategy class: LocalStrategy is reserved for internal use.");
+    }
     if (!Set.of(SIMPLE, NETWORK_TOPOLOGY, OLD_NETWORK_TOPOLOGY).contains(name)) {
       throw invalid("Unable to find replication strategy class '" + name + "'");
     }
@@ -48,7 +52,9 @@ public record Replication(String strategy, Map<String, String> options) {
             throw invalid("Unrecognized strategy option {" + option + "} passed to " + simpleName);
           }
           if (!factor.matches("\\d{1,9}")) {
-            throw invalid("Replication factor must be numeric; found " + factor);
+            throw invalid(
+                "Replication factor must be %s; found %s"
+                    .formatted(factor.matches("-\\d+") ? "non-negative" : "numeric", factor));
           }
         });
     return new Replication(name, options);

@@ -116,12 +116,7 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
   }
 
   public Schema dropTable(String keyspace, String name) {
-    SchemaRules.checkModifiable(keyspace);
-    if (findTable(keyspace, name).isEmpty()) {
-      throw invalid(
-          "Cannot drop non existing table '%s' in keyspace '%s'.".formatted(name, keyspace));
-    }
-    return with(keyspace(keyspace).withoutTable(name));
+    return with(modifiable(keyspace).withoutTable(table(keyspace, name).name()));
   }
 
   private Keyspace modifiable(String name) {

@@ -4,6 +4,8 @@ import static dev.heirloom.model.RequestException.invalid;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * A table's settings. A {@link Schema} checks that they make sense together.
@@ -64,18 +66,31 @@ public record TableOptions(
     if (!(falsePositives > 0 && falsePositives <= 1)) {
       throw invalid("bloom_filter_fp_chance must be above 0 and at most 1");
     }
-    // A maximum of 0 is the old way to turn compaction off.
-    if (getInt(Tuning.MAX_COMPACTION_THRESHOLD) != 0) {
-      checkSpan(Tuning.MIN_COMPACTION_THRESHOLD, Tuning.MAX_COMPACTION_THRESHOLD, 2);
+    checkCompaction();
+    int minimum = getInt(Tuning.MIN_INDEX_INTERVAL);
+    if (minimum <= 0 || minimum > getInt(Tuning.MAX_INDEX_INTERVAL)) {
+      throw invalid(
+          "Min index interval must be from 1 to the max index interval (got " + minimum + ").");
     }
-    checkSpan(Tuning.MIN_INDEX_INTERVAL, Tuning.MAX_INDEX_INTERVAL, 1);
   }
 
-  private void checkSpan(Tuning minimum, Tuning maximum, int least) {
-    if (getInt(minimum) < least || getInt(minimum) > getInt(maximum)) {
+  private void checkCompaction() {
+    String strategy = get(Tuning.COMPACTION_STRATEGY_CLASS).replaceAll(".*\\.", "");
+    Set<String> unknown = new TreeSet<>(getMap(Tuning.COMPACTION_STRATEGY_OPTIONS).keySet());
+    unknown.removeAll(Tuning.COMPACTION_OPTIONS);
+    if (!unknown.isEmpty()) {
+      throw invalid("Properties specified " + unknown + " are not understood by " + strategy);
+    }
+    int minimum = getInt(Tuning.MIN_COMPACTION_THRESHOLD);
+    int maximum = getInt(Tuning.MAX_COMPACTION_THRESHOLD);
+    // A maximum of 0 is the old way to turn compaction off.
+    if (maximum != 0 && minimum < 2) {
+      throw invalid("Min compaction threshold cannot be less than 2 (got " + minimum + ").");
+    }
+    if (maximum != 0 && minimum > maximum) {
       throw invalid(
-          "%s must be at least %d and at most %s, which is %s (got %s)"
-              .formatted(minimum.key(), least, maximum.key(), get(maximum), get(minimum)));
+          "Min compaction threshold (got %d) cannot be greater than max compaction threshold (got %d)"
+              .formatted(minimum, maximum));
     }
   }
 }

@@ -7,6 +7,7 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
 import com.google.gson.reflect.TypeToken;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +43,21 @@ public enum Tuning {
   public static final String CACHED_KEYS = "keys";
   public static final String CACHED_ROWS = "rows_per_partition";
   public static final String COMPRESSOR = "sstable_compression";
+
+  /** What one or another compaction strategy takes, in Cassandra 2.2 to 5.0. */
+  static final List<String> COMPACTION_OPTIONS =
+      List.of(
+          """
+          base_shard_count base_time_seconds bucket_high bucket_low compaction_window_size
+          compaction_window_unit enabled expired_sstable_check_frequency_seconds fanout_size
+          flush_size_override log_all max_sstable_age_days max_sstables_to_compact max_threshold
+          max_window_size_seconds min_sstable_size min_threshold only_purge_repaired_tombstones
+          overlap_inclusion_method provide_overlapping_tombstones scaling_parameters
+          single_sstable_uplevel sstable_growth sstable_size_in_mb target_sstable_size
+          timestamp_resolution tombstone_compaction_interval tombstone_threshold
+          unchecked_tombstone_compaction unsafe_aggressive_sstable_expiration cold_reads_to_omit
+          """
+              .split("\\s"));
 
   private static final String CHUNK_LENGTH = "chunk_length_kb";
   private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
@@ -84,7 +100,11 @@ public enum Tuning {
             Integer.toString(Integer.parseInt(value));
         case CACHING -> caching(value);
         case COMPACTION_STRATEGY_CLASS ->
-            className(value, "org.apache.cassandra.db.compaction.", COMPACTION_STRATEGIES);
+            className(
+                value,
+                "org.apache.cassandra.db.compaction.",
+                COMPACTION_STRATEGIES,
+                "Unable to find compaction strategy class '%s'");
         case COMPACTION_STRATEGY_OPTIONS, DROPPED_COLUMNS -> toJson(toMap(value));
         case COMPRESSION_PARAMETERS -> toJson(compression(toMap(value)));
         case SPECULATIVE_RETRY -> speculativeRetry(value.toUpperCase(Locale.ROOT));
@@ -140,7 +160,12 @@ public enum Tuning {
       return Map.of();
     }
     options.put(
-        COMPRESSOR, className(compressor, "org.apache.cassandra.io.compress.", COMPRESSORS));
+        COMPRESSOR,
+        className(
+            compressor,
+            "org.apache.cassandra.io.compress.",
+            COMPRESSORS,
+            "Could not create Compression for type %s"));
     return options;
   }
 
@@ -158,10 +183,10 @@ public enum Tuning {
   }
 
   /** Completes the name of one of Cassandra's classes, none of which is ever loaded. */
-  private static String className(String name, String prefix, Set<String> known) {
+  private static String className(String name, String prefix, Set<String> known, String refusal) {
     String simpleName = name.startsWith(prefix) ? name.substring(prefix.length()) : name;
     if (!known.contains(simpleName)) {
-      throw invalid("Unable to find class '" + name + "' in " + prefix + "*");
+      throw invalid(refusal.formatted(name.contains(".") ? name : prefix + name));
     }
     return prefix + simpleName;
   }

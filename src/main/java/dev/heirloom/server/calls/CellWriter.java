@@ -30,7 +30,7 @@ final class CellWriter {
   /** Writes a result of one {@code ColumnOrSuperColumn}, and says whether there was one. */
   boolean oneColumn(Cursor<Cell> cells, Query query) {
     field(TType.STRUCT, SUCCESS);
-    int written = children(cells, query.parent(), false, 1);
+    int written = children(cells, query, 1);
     stop();
     return written == 1;
   }
@@ -90,14 +90,16 @@ final class CellWriter {
 
   private int list(Cursor<Cell> cells, Query query, int count) {
     int sizeAt = beginItems(TType.STRUCT);
-    int size = children(cells, query.parent(), query.selection().reversed(), count);
+    int size = children(cells, query, count);
     out.setInt(sizeAt, size);
     return size;
   }
 
-  private int children(Cursor<Cell> cells, Parent parent, boolean reversed, int count) {
+  private int children(Cursor<Cell> cells, Query query, int count) {
+    Parent parent = query.parent();
     boolean counters = parent.table().isCounter();
     if (parent.holdsSuperColumns()) {
+      boolean reversed = query.selection().reversed();
       return superColumns(new SuperColumns(cells, parent.nameType()), counters, reversed, count);
     }
     boolean subcolumns = parent.superColumn() != null;

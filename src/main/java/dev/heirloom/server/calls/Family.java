@@ -156,7 +156,11 @@ record Family(Table table) {
     if (index.isPresent()) {
       throw invalid(
           "Can't index column value of size %d for index %s in CF %s of KS %s"
-              .formatted(value.length(), index.get().name(), table.name(), table.keyspace()));
+              .formatted(
+                  value.length(),
+                  table.name() + "." + index.get().name(),
+                  table.name(),
+                  table.keyspace()));
     }
   }
 

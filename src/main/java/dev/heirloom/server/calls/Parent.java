@@ -32,6 +32,10 @@ record Parent(Table table, @Nullable Bytes superColumn) {
         : table.comparator();
   }
 
+  boolean couldHold(ByteBuffer name) {
+    return name.hasRemaining() && nameType().accepts(Bytes.wrap(name));
+  }
+
   /** One of this row's super columns, or the row itself if none is named. */
   Parent within(@Nullable ByteBuffer name) {
     return name == null ? this : new Parent(table, checked(name, "supercolumn"));

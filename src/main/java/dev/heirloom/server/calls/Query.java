@@ -7,6 +7,7 @@ import dev.heirloom.model.Selection;
 import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
 import dev.heirloom.store.Cursor;
+import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.SlicePredicate;
 import dev.heirloom.thrift.SliceRange;
 import java.nio.ByteBuffer;
@@ -35,6 +36,29 @@ record Query(Parent parent, Selection selection, int count) {
     }
     Selection named = Selection.union(children, parent.table().comparator());
     return new Query(parent, named, Selection.NO_LIMIT);
+  }
+
+  /**
+   * As in Cassandra, get_count alone takes an empty predicate, and finds nothing in a range that is
+   * the wrong way round or under a name that no super column can have.
+   */
+  static Query forCounting(Family family, ColumnParent sent, SlicePredicate predicate) {
+    if (predicate.column_names != null) {
+      return of(family.parent(sent), predicate);
+    }
+    Query nothing = of(family.row(), List.of(), false, 0);
+    if (family.isSuper()
+        && sent.super_column != null
+        && !family.row().couldHold(sent.super_column)) {
+      return nothing;
+    }
+    Parent parent = family.parent(sent);
+    SliceRange range = predicate.slice_range;
+    if (range == null) {
+      return of(parent, List.of(parent.all()), false, Selection.NO_LIMIT);
+    }
+    Slice slice = parent.between(range.start, range.finish, range.reversed);
+    return slice.isInverted(parent.table().comparator()) ? nothing : of(parent, predicate);
   }
 
   static Query of(Parent parent, List<Slice> slices, boolean reversed, int count) {

@@ -85,12 +85,7 @@ final class ReadCalls {
 
   int getCount(Session session, get_count_args args) {
     Family family = family(args.column_parent.column_family, session);
-    Parent parent = family.parent(args.column_parent);
-    // This call alone takes an empty predicate, for everything.
-    Query query =
-        args.predicate.isSetColumn_names() || args.predicate.isSetSlice_range()
-            ? Query.of(parent, args.predicate)
-            : Query.of(parent, List.of(parent.all()), false, Selection.NO_LIMIT);
+    Query query = Query.forCounting(family, args.column_parent, args.predicate);
     try (Cursor<Cell> cells = read(family, args.key, query, args.consistency_level)) {
       return query.countIn(cells);
     }

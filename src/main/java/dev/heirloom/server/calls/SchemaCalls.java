@@ -85,10 +85,7 @@ final class SchemaCalls {
   String updateFamily(CfDef definition) {
     return change(
         schema -> {
-          Table old =
-              schema
-                  .findTable(definition.keyspace, definition.name)
-                  .orElseThrow(() -> invalid("Could not find table definition to modify."));
+          Table old = schema.table(definition.keyspace, definition.name);
           if (old.layout() == Layout.CQL) {
             throw invalid(
                 "Cannot modify CQL3 table %s as it may break the schema. Use ALTER TABLE instead."
