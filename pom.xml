@@ -57,7 +57,7 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <version>4.4.0</version>
     </dependency>
 
     <!-- Optional: only the command line needs these, so the library does not pass them on. -->
