@@ -1,10 +1,13 @@
 package dev.heirloom.testing;
 
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 
 /** Ports on loopback, for servers that run in another process. */
 public final class Ports {
@@ -17,6 +20,15 @@ public final class Ports {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Waits until a process that was just started listens, and fails at once if it ends. */
+  public static void awaitListener(Process process, String host, int port) {
+    await()
+        .atMost(Duration.ofMinutes(5))
+        .pollInterval(Duration.ofMillis(20))
+        .failFast("The server's process ended", () -> !process.isAlive())
+        .until(() -> isListening(host, port));
   }
 
   /** Whether something accepts connections there. */

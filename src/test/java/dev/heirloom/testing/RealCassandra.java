@@ -1,6 +1,5 @@
 package dev.heirloom.testing;
 
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
@@ -9,7 +8,6 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -124,11 +122,7 @@ public final class RealCassandra implements AutoCloseable {
 
   private void awaitPort(int port) {
     try {
-      await()
-          .atMost(Duration.ofMinutes(5))
-          .pollInterval(Duration.ofMillis(20))
-          .failFast(() -> !process.isAlive())
-          .until(() -> Ports.isListening(host, port));
+      Ports.awaitListener(process, host, port);
     } catch (RuntimeException e) {
       String log = log();
       close();

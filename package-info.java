@@ -1,0 +1,2 @@
+/** The comparison with Cassandra that {@code cli/benchmark} runs. */
+package dev.heirloom.benchmark;
