@@ -66,7 +66,6 @@ class RefusalComparisonTest {
   @BeforeAll
   static void start() throws Exception {
     twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
-    twins.compareErrorTexts();
     both = twins.both;
     both.system_add_column_family(
         family("Plain")

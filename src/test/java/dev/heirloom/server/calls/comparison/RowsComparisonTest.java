@@ -41,7 +41,6 @@ class RowsComparisonTest {
   @BeforeAll
   static void start() throws Exception {
     twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
-    twins.compareErrorTexts();
   }
 
   @AfterAll

@@ -39,7 +39,6 @@ class ScanComparisonTest {
         new Twins(
             cassandra,
             Heirloom.builder().partitioner(partitioner.name().replace("_", "")).start())) {
-      twins.compareErrorTexts();
       twins.both.describe_partitioner();
       for (long seed = 1; seed <= 3; seed++) {
         scan(twins, new Dice(seed), partitioner);

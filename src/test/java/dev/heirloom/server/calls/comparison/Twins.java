@@ -8,6 +8,7 @@ import dev.heirloom.server.calls.ThriftClient;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.Column;
+import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.type.Bytes;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -23,6 +24,7 @@ import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.apache.thrift.TFieldIdEnum;
 import org.apache.thrift.meta_data.FieldMetaData;
+import org.apache.thrift.transport.TTransportException;
 
 /** A real Cassandra and a Heirloom that get the same calls, and must answer them alike. */
 final class Twins implements AutoCloseable {
@@ -39,14 +41,15 @@ final class Twins implements AutoCloseable {
               new Class<?>[] {Cassandra.Iface.class},
               (proxy, method, arguments) -> forward(method, arguments));
 
+  private final RealCassandra cassandra;
   private final Heirloom heirloom;
-  private final ThriftClient reference;
   private final ThriftClient candidate;
-  private boolean comparesErrorTexts;
+  private ThriftClient reference;
   private int answered;
 
   /** Takes over {@code heirloom}. Both connections use a new keyspace. */
   Twins(RealCassandra cassandra, Heirloom heirloom) throws TException {
+    this.cassandra = cassandra;
     this.heirloom = heirloom;
     reference = ThriftClient.connect(cassandra.host(), cassandra.thriftPort());
     candidate = ThriftClient.connect(heirloom);
@@ -54,26 +57,9 @@ final class Twins implements AutoCloseable {
     candidate.useNewKeyspace(keyspace);
   }
 
-  /** Calls that are compared as a whole. */
-  interface Calls {
-    Object on(Cassandra.Iface client) throws Exception;
-  }
-
-  void compareErrorTexts() {
-    comparesErrorTexts = true;
-  }
-
   /** How many calls both servers carried out, as opposed to refused. */
   int answered() {
     return answered;
-  }
-
-  /** Returns Cassandra's answer, which may be an exception. */
-  Object agree(String description, Calls calls) {
-    Object expected = answer(calls, reference);
-    assertThat(show(answer(calls, candidate))).as(description).isEqualTo(show(expected));
-    answered += expected instanceof TException ? 0 : 1;
-    return expected;
   }
 
   @Override
@@ -83,39 +69,39 @@ final class Twins implements AutoCloseable {
     heirloom.close();
   }
 
-  private Object forward(Method method, Object[] arguments) {
-    // A schema change answers with a version, which each server makes up.
-    boolean madeUp = method.getName().startsWith("system_");
-    Object answer =
-        agree(
-            method.getName() + show(arguments == null ? List.of() : Arrays.asList(arguments)),
-            client -> {
-              Object result = method.invoke(client, arguments);
-              return madeUp ? "a version" : result;
-            });
-    if (answer instanceof TException) {
+  private Object forward(Method method, Object[] arguments) throws Exception {
+    String call = method.getName() + show(arguments == null ? List.of() : Arrays.asList(arguments));
+    Object expected = answer(reference, method, arguments);
+    Object actual = answer(candidate, method, arguments);
+    if (expected instanceof TTransportException) {
+      // Where Cassandra drops the connection, Heirloom says what is wrong.
+      assertThat(actual).as(call).isInstanceOf(InvalidRequestException.class);
+      reference.close();
+      reference = ThriftClient.connect(cassandra.host(), cassandra.thriftPort());
+      reference.set_keyspace(keyspace);
+    } else {
+      assertThat(show(actual)).as(call).isEqualTo(show(expected));
+    }
+    if (expected instanceof TException) {
       return method.getReturnType() == int.class ? 0 : null;
     }
-    return answer;
+    answered++;
+    return expected;
   }
 
-  private static Object answer(Calls calls, ThriftClient client) {
+  private static Object answer(ThriftClient client, Method method, Object[] arguments)
+      throws IllegalAccessException {
     try {
-      return calls.on(client);
-    } catch (Exception e) {
-      Throwable thrown = e instanceof InvocationTargetException ? e.getCause() : e;
-      if (thrown instanceof TBase<?, ?> declared) {
-        return declared;
-      }
-      return "a failure: " + thrown;
+      Object result = method.invoke(client, arguments);
+      // A schema change answers with a version, which each server makes up.
+      return method.getName().startsWith("system_") ? "a version" : result;
+    } catch (InvocationTargetException e) {
+      return e.getCause();
     }
   }
 
   /** A line of text that is equal exactly when two values count as equal. */
   private String show(Object value) {
-    if (value instanceof TException && !comparesErrorTexts) {
-      return value.getClass().getSimpleName();
-    }
     if (value instanceof ByteBuffer bytes) {
       return Bytes.wrap(bytes).toString();
     }
