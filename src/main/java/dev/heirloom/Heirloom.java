@@ -1,12 +1,15 @@
 package dev.heirloom;
 
 import dev.heirloom.access.Authenticator;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.engine.StoreEngine;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.server.CallObserver;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.PartitionerNames;
 import dev.heirloom.server.calls.Cluster;
+import dev.heirloom.server.calls.CqlNode;
 import dev.heirloom.server.calls.Dispatcher;
 import dev.heirloom.server.net.Listener;
 import dev.heirloom.store.rocks.RocksSettings;
@@ -113,9 +116,11 @@ public final class Heirloom implements AutoCloseable {
             new InetSocketAddress(settings.listen, settings.port), Limits.DEFAULTS, settings.tls);
     parts.push(listener::close);
     Cluster cluster = new Cluster(settings.clusterName, null, List.of());
+    QueryEngine engine =
+        new StoreEngine(store, store, clock, CqlNode.of(store, cluster, settings.listen));
     listener.start(
         new Dispatcher(
-            store, null, clock, authenticator, Limits.DEFAULTS, CallObserver.NONE, cluster));
+            store, engine, clock, authenticator, Limits.DEFAULTS, CallObserver.NONE, cluster));
     return listener.address();
   }
 

@@ -1,12 +1,16 @@
 package dev.heirloom.cli;
 
 import dev.heirloom.access.Authenticator;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.engine.StoreEngine;
 import dev.heirloom.metrics.MetricsEndpoint;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.calls.Cluster;
+import dev.heirloom.server.calls.CqlNode;
 import dev.heirloom.server.calls.Dispatcher;
 import dev.heirloom.server.net.Listener;
+import dev.heirloom.store.IndexLookup;
 import dev.heirloom.store.Store;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -89,9 +93,11 @@ final class ServeCommand implements Callable<Integer> {
         MetricsEndpoint metrics = monitoring.start(listener, store);
         // Listed again to close first: the calls in flight need the store.
         listener) {
+      QueryEngine engine =
+          new StoreEngine(store, (IndexLookup) store, clock, CqlNode.of(store, cluster, listen));
       listener.start(
           new Dispatcher(
-              store, null, clock, authenticator, limits, monitoring.observer(metrics), cluster));
+              store, engine, clock, authenticator, limits, monitoring.observer(metrics), cluster));
       announce(listener, metrics);
       stop.await();
     }

@@ -38,6 +38,12 @@ public record ColumnToCollectionType(Map<Bytes, CollectionType> collections) imp
   }
 
   @Override
+  public boolean keepsKeysOf(DataType older) {
+    return older instanceof ColumnToCollectionType fewer
+        && collections.entrySet().containsAll(fewer.collections.entrySet());
+  }
+
+  @Override
   public String format(Bytes value) {
     return value.toHex();
   }

@@ -5,7 +5,9 @@ import static dev.heirloom.model.RequestException.invalid;
 import dev.heirloom.cql.statement.Statement;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.syntax.SyntaxException;
+import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CQL3 statements. */
@@ -21,14 +23,27 @@ public final class CqlParser {
    * @throws RequestException if it is malformed, too large, or uses a feature that Heirloom lacks
    */
   public static Statement parse(String text, @Nullable String keyspace) {
+    return whole(
+        new Source(text, keyspace),
+        source -> {
+          Statement statement = statement(source);
+          while (source.lexemes().isAt(";")) {
+            source.lexemes().take();
+          }
+          return statement;
+        });
+  }
+
+  /** Reads a type, such as {@code frozen<map<text, int>>}, or throws {@link RequestException}. */
+  public static DataType parseType(String text) {
+    return whole(new Source(text, null), source -> new TypeGrammar(source).type());
+  }
+
+  private static <T> T whole(Source source, Function<Source, T> rule) {
     try {
-      Source source = new Source(text, keyspace);
-      Statement statement = statement(source);
-      while (source.lexemes().isAt(";")) {
-        source.lexemes().take();
-      }
+      T result = rule.apply(source);
       source.lexemes().expectEnd();
-      return statement;
+      return result;
     } catch (SyntaxException | InvalidValueException e) {
       throw invalid(String.valueOf(e.getMessage()));
     }

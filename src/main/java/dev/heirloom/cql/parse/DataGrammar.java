@@ -233,6 +233,10 @@ final class DataGrammar {
     if (operator == Operator.IN && !hasChoices && !(operand instanceof Term.Marker)) {
       throw invalid("IN must be followed by values in brackets, or by a bind marker");
     }
+    // One choice is the same as =, which is legal in more places.
+    if (hasChoices && operand instanceof Term.Tuple choices && choices.items().size() == 1) {
+      return new Relation(subject, Operator.EQ, choices.items().get(0));
+    }
     return new Relation(subject, operator, operand);
   }
 

@@ -1,6 +1,7 @@
 package dev.heirloom.cql.statement;
 
 import dev.heirloom.model.Permissions;
+import dev.heirloom.model.Schema;
 
 /** One parsed statement. Every table and index that it names has its keyspace filled in. */
 public sealed interface Statement
@@ -23,10 +24,14 @@ public sealed interface Statement
     }
   }
 
-  /** Chooses the connection's keyspace. As with set_keyspace, that takes no right. */
+  /** Chooses the connection's keyspace, which the caller must be allowed to see. */
   record Use(String keyspace) implements Statement {
     @Override
-    public void authorize(Permissions permissions) {}
+    public void authorize(Permissions permissions) {
+      if (!permissions.maySee(keyspace) && !Schema.isSystemKeyspace(keyspace)) {
+        permissions.require(Permissions.Right.READ, keyspace);
+      }
+    }
   }
 
   /** Empties a table. */

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  */
 final class ClusterCalls {
   static final String SNITCH = "org.apache.cassandra.locator.SimpleSnitch";
-  private static final String RACK = "rack1";
+  static final String RACK = "rack1";
 
   private final Catalog catalog;
   private final Ring ring;

@@ -41,7 +41,7 @@ public final class Dispatcher implements Conversation.Factory {
     methods.addWrites(new WriteCalls(store, timestamps));
     methods.addCluster(new ClusterCalls(store, cluster));
     methods.addSchema(new SchemaCalls(store.catalog()));
-    methods.addCql();
+    methods.addCql(new CqlCalls(engine, limits));
     this.authenticator = authenticator;
     this.limits = limits;
     this.observer = observer;

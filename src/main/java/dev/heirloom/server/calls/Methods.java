@@ -42,8 +42,12 @@ import dev.heirloom.thrift.Cassandra.describe_token_map_args;
 import dev.heirloom.thrift.Cassandra.describe_token_map_result;
 import dev.heirloom.thrift.Cassandra.describe_version_args;
 import dev.heirloom.thrift.Cassandra.describe_version_result;
+import dev.heirloom.thrift.Cassandra.execute_cql3_query_args;
+import dev.heirloom.thrift.Cassandra.execute_cql3_query_result;
 import dev.heirloom.thrift.Cassandra.execute_cql_query_args;
 import dev.heirloom.thrift.Cassandra.execute_cql_query_result;
+import dev.heirloom.thrift.Cassandra.execute_prepared_cql3_query_args;
+import dev.heirloom.thrift.Cassandra.execute_prepared_cql3_query_result;
 import dev.heirloom.thrift.Cassandra.execute_prepared_cql_query_args;
 import dev.heirloom.thrift.Cassandra.execute_prepared_cql_query_result;
 import dev.heirloom.thrift.Cassandra.get_args;
@@ -68,6 +72,8 @@ import dev.heirloom.thrift.Cassandra.multiget_count_args;
 import dev.heirloom.thrift.Cassandra.multiget_count_result;
 import dev.heirloom.thrift.Cassandra.multiget_slice_args;
 import dev.heirloom.thrift.Cassandra.multiget_slice_result;
+import dev.heirloom.thrift.Cassandra.prepare_cql3_query_args;
+import dev.heirloom.thrift.Cassandra.prepare_cql3_query_result;
 import dev.heirloom.thrift.Cassandra.prepare_cql_query_args;
 import dev.heirloom.thrift.Cassandra.prepare_cql_query_result;
 import dev.heirloom.thrift.Cassandra.remove_args;
@@ -326,7 +332,25 @@ final class Methods {
   }
 
   /** Which rights a statement needs depends on its text, so the engine checks them. */
-  void addCql() {
+  void addCql(CqlCalls calls) {
+    streams(
+        "execute_cql3_query",
+        execute_cql3_query_args::new,
+        execute_cql3_query_result::new,
+        anyUser(),
+        calls::execute);
+    returns(
+        "prepare_cql3_query",
+        prepare_cql3_query_args::new,
+        prepare_cql3_query_result::new,
+        anyUser(),
+        (session, args, result) -> result.setSuccess(calls.prepare(session, args)));
+    streams(
+        "execute_prepared_cql3_query",
+        execute_prepared_cql3_query_args::new,
+        execute_prepared_cql3_query_result::new,
+        anyUser(),
+        calls::executePrepared);
     does(
         "execute_cql_query",
         execute_cql_query_args::new,

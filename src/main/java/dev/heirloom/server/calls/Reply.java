@@ -39,6 +39,16 @@ final class Reply {
     return new CellWriter(sink);
   }
 
+  /** Starts an answer whose result the caller writes field by field. */
+  TProtocol beginResult() throws TException {
+    return begin(TMessageType.REPLY);
+  }
+
+  /** Fills in a count that was not known at first. The offset is what {@link #size} was then. */
+  void setInt(int offset, int value) {
+    sink.setInt(start + offset, value);
+  }
+
   int size() {
     return sink.size() - start;
   }

@@ -1,0 +1,118 @@
+package dev.heirloom.cql.engine;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.Result;
+import dev.heirloom.cql.engine.Planner.Plan;
+import dev.heirloom.cql.parse.CqlParser;
+import dev.heirloom.cql.statement.Statement;
+import dev.heirloom.cql.system.Node;
+import dev.heirloom.cql.system.SystemTables;
+import dev.heirloom.cql.table.CqlTable;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.Permissions;
+import dev.heirloom.model.Table;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.IndexLookup;
+import dev.heirloom.store.Store;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.InvalidValueException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs CQL on a store's own cells, the same that the Thrift calls read and write. */
+public final class StoreEngine implements QueryEngine {
+  private final Parts parts;
+
+  /**
+   * What plans are made from.
+   *
+   * @param tables each table's CQL form, kept for as long as that very definition is in use
+   */
+  record Parts(
+      Store store,
+      IndexLookup indexes,
+      Timestamps clock,
+      SystemTables system,
+      LoadingCache<Table, CqlTable> tables) {}
+
+  public StoreEngine(Store store, IndexLookup indexes, Timestamps clock, Node node) {
+    this.parts =
+        new Parts(
+            store,
+            indexes,
+            clock,
+            new SystemTables(store, node),
+            Caffeine.newBuilder()
+                .weakKeys()
+                .weakValues()
+                .executor(Runnable::run)
+                .build(CqlTable::new));
+  }
+
+  /** An engine for USE and the system views, which need only the store's catalog and ring. */
+  public static QueryEngine overSystemTables(Store store, Timestamps clock, Node node) {
+    IndexLookup none =
+        (table, index, term, range) -> {
+          throw new IllegalArgumentException(table + " is not a system view");
+        };
+    return new StoreEngine(store, none, clock, node);
+  }
+
+  @Override
+  public Result execute(String statement, Caller caller, Consistency consistency) {
+    return prepare(statement, caller).execute(List.of(), caller.permissions(), consistency);
+  }
+
+  @Override
+  public Prepared prepare(String text, Caller caller) {
+    Statement statement = CqlParser.parse(text, caller.keyspace());
+    statement.authorize(caller.permissions());
+    return new Replanning(statement);
+  }
+
+  /** A statement whose plan follows the schema. */
+  private final class Replanning implements Prepared {
+    private final Statement statement;
+    private final List<Result.Column> variables;
+    private volatile Plan plan;
+
+    Replanning(Statement statement) {
+      this.statement = statement;
+      this.plan = Planner.plan(statement, parts);
+      this.variables = plan.variables().all();
+    }
+
+    @Override
+    public List<Result.Column> variables() {
+      return variables;
+    }
+
+    @Override
+    public Result execute(
+        List<@Nullable Bytes> values, Permissions permissions, Consistency consistency) {
+      statement.authorize(permissions);
+      Plan current = currentPlan();
+      try {
+        return current.action().run(current.variables().bind(values), permissions, consistency);
+      } catch (InvalidValueException e) {
+        throw invalid(String.valueOf(e.getMessage()));
+      }
+    }
+
+    private Plan currentPlan() {
+      Plan current = plan;
+      if (!current.schema().version().equals(parts.store.catalog().schema().version())) {
+        current = Planner.plan(statement, parts);
+        if (!current.variables().all().equals(variables)) {
+          throw invalid("The types of this statement's variables have changed; prepare it again");
+        }
+        plan = current;
+      }
+      return current;
+    }
+  }
+}

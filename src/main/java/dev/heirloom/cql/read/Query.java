@@ -1,0 +1,134 @@
+package dev.heirloom.cql.read;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.Result;
+import dev.heirloom.cql.statement.Select;
+import dev.heirloom.cql.table.Column;
+import dev.heirloom.cql.table.CqlRow;
+import dev.heirloom.cql.table.CqlTable;
+import dev.heirloom.cql.term.Scope;
+import dev.heirloom.cql.term.Terms;
+import dev.heirloom.cql.term.Value;
+import dev.heirloom.cql.where.Restriction;
+import dev.heirloom.cql.where.Where;
+import dev.heirloom.model.Partitioner;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.IndexLookup;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.ScalarType;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A SELECT that has been checked against its table, and can be run any number of times. */
+public final class Query {
+  private final CqlTable table;
+  private final Partitioner partitioner;
+  private final IndexLookup indexes;
+  private final Where where;
+  private final AccessPath path;
+  private final Projection projection;
+  private final RowOrder order;
+  private final boolean distinct;
+  private final @Nullable Value perPartitionLimit;
+  private final @Nullable Value limit;
+
+  public Query(Select select, Terms terms, IndexLookup indexes) {
+    this.table = terms.table();
+    this.partitioner = terms.partitioner();
+    this.indexes = indexes;
+    this.projection = new Projection(select.selectors(), terms);
+    this.where = Where.of(select.where(), terms);
+    this.path = AccessPath.choose(table, where, select.allowFiltering());
+    this.order = RowOrder.of(select.orderBy(), table, path);
+    this.distinct = select.distinct();
+    this.perPartitionLimit =
+        terms.optional(select.perPartitionLimit(), "[per_partition_limit]", ScalarType.INT32);
+    this.limit = terms.optional(select.limit(), "[limit]", ScalarType.INT32);
+    if (distinct) {
+      checkDistinct();
+    }
+    if (perPartitionLimit != null && (distinct || projection.isAggregate())) {
+      throw invalid("PER PARTITION LIMIT is not allowed with DISTINCT or aggregates");
+    }
+    if (projection.isOnlyOfStatics() && !where.clustering().isEmpty()) {
+      throw invalid("Cannot restrict clustering columns when selecting only static columns");
+    }
+  }
+
+  public Result run(Partitions partitions, Scope scope) {
+    return new Result.Rows(projection.columns(), rows(search(partitions, scope), scope));
+  }
+
+  /** Runs the query to its end, and reports how that went instead of the rows. */
+  public Result explain(Partitions partitions, Scope scope) {
+    Search search = search(partitions, scope);
+    long returned = 0;
+    try (Cursor<List<@Nullable Bytes>> rows = rows(search, scope)) {
+      while (rows.next() != null) {
+        returned++;
+      }
+    }
+    return new Explanation(table, partitioner)
+        .of(path, search.target(), search.rowsRead(), returned);
+  }
+
+  private Search search(Partitions partitions, Scope scope) {
+    Target target = Target.of(where, path, partitioner, scope);
+    // As in Cassandra, a query that can match nothing is not held to the rules of filtering.
+    List<Restriction> restrictions = target.slices().isEmpty() ? List.of() : path.filters();
+    boolean wholePartitions =
+        where.clustering().isEmpty()
+            && where.others().stream().allMatch(restriction -> restriction.column().isStatic());
+    RowRules rules =
+        new RowRules(
+            filter(restrictions, true, scope),
+            filter(restrictions, false, scope),
+            wholePartitions,
+            distinct ? 1 : bound(perPartitionLimit, scope));
+    return new Search(new PartitionFinder(table, partitions, indexes), target, rules, order);
+  }
+
+  private Cursor<List<@Nullable Bytes>> rows(Search search, Scope scope) {
+    long most = bound(limit, scope);
+    return projection.apply(search.rows(), most, scope);
+  }
+
+  private static Predicate<CqlRow> filter(
+      List<Restriction> restrictions, boolean ofPartition, Scope scope) {
+    List<Predicate<CqlRow>> tests =
+        restrictions.stream()
+            .filter(restriction -> restriction.column().isOfPartition() == ofPartition)
+            .map(restriction -> restriction.filter(scope))
+            .toList();
+    return row -> tests.isEmpty() || tests.stream().allMatch(test -> test.test(row));
+  }
+
+  private void checkDistinct() {
+    if (!where.clustering().isEmpty()
+        || !where.others().stream().allMatch(restriction -> restriction.column().isStatic())) {
+      throw invalid("SELECT DISTINCT can restrict only partition key and static columns");
+    }
+    for (Column column : projection.used()) {
+      if (!column.isOfPartition()) {
+        throw invalid(
+            "SELECT DISTINCT queries must only request partition key columns and/or static columns (not %s)"
+                .formatted(column));
+      }
+    }
+    if (!path.byKey() && !projection.used().containsAll(table.partitionKey())) {
+      throw invalid(
+          "SELECT DISTINCT queries must request all the partition key columns: "
+              + Column.names(table.partitionKey()));
+    }
+  }
+
+  private static long bound(@Nullable Value limit, Scope scope) {
+    long rows = limit == null ? Long.MAX_VALUE : limit.number(scope, "LIMIT");
+    if (rows <= 0) {
+      throw invalid("LIMIT must be strictly positive");
+    }
+    return rows;
+  }
+}

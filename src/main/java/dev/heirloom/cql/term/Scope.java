@@ -1,0 +1,18 @@
+package dev.heirloom.cql.term;
+
+import dev.heirloom.cql.table.CqlRow;
+import dev.heirloom.type.Bytes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link Value} may depend on.
+ *
+ * @param arguments a valid value for each bind marker
+ * @param row present while a query's selection is computed
+ */
+public record Scope(List<@Nullable Bytes> arguments, @Nullable CqlRow row) {
+  public Scope at(@Nullable CqlRow newRow) {
+    return new Scope(arguments, newRow);
+  }
+}

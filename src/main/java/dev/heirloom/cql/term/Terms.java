@@ -1,0 +1,301 @@
+package dev.heirloom.cql.term;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.CqlTypes;
+import dev.heirloom.cql.statement.Term;
+import dev.heirloom.cql.table.Column;
+import dev.heirloom.cql.table.CqlTable;
+import dev.heirloom.cql.term.Functions.Overload;
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Partitioner;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.InvalidValueException;
+import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.TupleType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the terms of one statement on one table, and turns them into {@link Value}s. */
+public final class Terms {
+  private final CqlTable table;
+  private final Partitioner partitioner;
+  private final Timestamps clock;
+  private final Variables variables;
+  private final Functions functions;
+  private final Consumer<Column> onColumn;
+
+  public Terms(CqlTable table, Partitioner partitioner, Timestamps clock, Variables variables) {
+    this(
+        table,
+        partitioner,
+        clock,
+        variables,
+        column -> {
+          throw invalid("Column " + column + " cannot be a value here. Text goes in 'quotes'");
+        });
+  }
+
+  private Terms(
+      CqlTable table,
+      Partitioner partitioner,
+      Timestamps clock,
+      Variables variables,
+      Consumer<Column> onColumn) {
+    this.table = table;
+    this.partitioner = partitioner;
+    this.clock = clock;
+    this.variables = variables;
+    this.functions = new Functions(table, partitioner, clock);
+    this.onColumn = onColumn;
+  }
+
+  /** For a query's selection, whose terms may name columns. The listener hears of each. */
+  public Terms allowingColumns(Consumer<Column> listener) {
+    return new Terms(table, partitioner, clock, variables, listener);
+  }
+
+  public CqlTable table() {
+    return table;
+  }
+
+  public Partitioner partitioner() {
+    return partitioner;
+  }
+
+  /** A term for a column. */
+  public Value compile(Term term, Column column) {
+    return compile(term, column.name(), column.type());
+  }
+
+  /** A term of the given type. Errors and unnamed markers call it {@code receiver}. */
+  public Value compile(Term term, String receiver, DataType type) {
+    if (term instanceof Term.Literal literal) {
+      Bytes value = Literals.parse(literal, receiver, type);
+      return scope -> value;
+    }
+    if (term instanceof Term.Marker marker) {
+      variables.declare(marker, receiver, type);
+      return scope -> sorted(scope.arguments().get(marker.index()), type);
+    }
+    if (term instanceof Term.Collection collection) {
+      return collection(collection, receiver, type);
+    }
+    if (term instanceof Term.Tuple tuple) {
+      return tuple(tuple, receiver, type);
+    }
+    if (term instanceof Term.Null) {
+      return scope -> null;
+    }
+    Typed typed = typed(term, receiver);
+    if (!Literals.isAssignable(typed.type, type)) {
+      throw invalid(
+          "Type error: %.80s is of type %s, and %s is of type %s"
+              .formatted(term, CqlTypes.nameOf(typed.type), receiver, CqlTypes.nameOf(type)));
+    }
+    return typed.value;
+  }
+
+  /** Like {@link #compile(Term, String, DataType)}, for a clause that may be left out. */
+  public @Nullable Value optional(@Nullable Term term, String receiver, DataType type) {
+    return term == null ? null : compile(term, receiver, type);
+  }
+
+  /** A value that has a type of its own. */
+  public record Typed(DataType type, Value value) {}
+
+  /** A term whose type follows from itself: a column, a call or a hint. */
+  public Typed typed(Term term, String receiver) {
+    if (term instanceof Term.ColumnName name) {
+      Column column = column(name);
+      return new Typed(
+          column.type().unreversed(),
+          scope -> scope.row() == null ? null : scope.row().value(column));
+    }
+    if (term instanceof Term.Hint hint) {
+      return new Typed(hint.type(), compile(hint.term(), receiver, hint.type()));
+    }
+    if (term instanceof Term.Call call) {
+      return call.isAboutCell() ? aboutCell(call) : call(call);
+    }
+    throw invalid("Cannot infer the type of %.80s; state it, as in (int) 1".formatted(term));
+  }
+
+  /** What follows IN: its choices, each of the given type or null. */
+  public Function<Scope, List<@Nullable Bytes>> choices(Term operand, String name, DataType type) {
+    if (operand instanceof Term.Tuple tuple) {
+      List<Value> choices = tuple.items().stream().map(item -> compile(item, name, type)).toList();
+      return scope -> evaluate(choices, scope);
+    }
+    CollectionType listType = new CollectionType(CollectionType.Kind.LIST, List.of(type), true);
+    Value list = compile(operand, "in(" + name + ")", listType);
+    return scope -> new ArrayList<>(listType.decode(list.required(scope, "IN on " + name)));
+  }
+
+  private Column column(Term.ColumnName name) {
+    Column column = table.column(name.name());
+    onColumn.accept(column);
+    return column;
+  }
+
+  private Value collection(Term.Collection literal, String receiver, DataType type) {
+    boolean emptyBraces = literal.items().isEmpty() && literal.kind() == CollectionType.Kind.SET;
+    CollectionType.Kind alternative = emptyBraces ? CollectionType.Kind.MAP : literal.kind();
+    if (!(type.unreversed() instanceof CollectionType collection)
+        || (collection.kind() != literal.kind() && collection.kind() != alternative)) {
+      throw misfit(literal.kind().name().toLowerCase(Locale.ROOT), receiver, type);
+    }
+    List<Value> items = new ArrayList<>();
+    for (Term item : literal.items()) {
+      items.add(compile(item, "value(" + receiver + ")", collection.itemType(items.size())));
+    }
+    return scope -> {
+      List<Bytes> values =
+          items.stream().map(item -> item.required(scope, "an element of " + receiver)).toList();
+      return sorted(collection.encode(values), collection);
+    };
+  }
+
+  private Value tuple(Term.Tuple literal, String receiver, DataType type) {
+    if (!(type.unreversed() instanceof TupleType tuple)
+        || literal.items().size() > tuple.types().size()) {
+      throw misfit("tuple", receiver, type);
+    }
+    List<Value> fields = new ArrayList<>();
+    for (Term item : literal.items()) {
+      int i = fields.size();
+      fields.add(compile(item, receiver + "[" + i + "]", tuple.types().get(i)));
+    }
+    return scope -> TupleType.encode(evaluate(fields, scope));
+  }
+
+  private Typed call(Term.Call call) {
+    List<Term> arguments = call.arguments();
+    List<Overload> overloads = functions.named(call.function());
+    Overload overload =
+        overloads.stream()
+            .filter(each -> suits(each, arguments))
+            .findFirst()
+            .orElse(overloads.get(0));
+    if (arguments.size() != overload.parameters().size()) {
+      throw invalid(
+          "Invalid number of arguments in call to function %s: %d required but %d provided"
+              .formatted(call.function(), overload.parameters().size(), arguments.size()));
+    }
+    List<Value> values = new ArrayList<>();
+    for (DataType parameter : overload.parameters()) {
+      String receiver = "arg%d(system.%s)".formatted(values.size(), call.function());
+      values.add(compile(arguments.get(values.size()), receiver, parameter));
+    }
+    return new Typed(overload.result(), scope -> apply(call, overload, evaluate(values, scope)));
+  }
+
+  /** Only functions of one argument are overloaded, so that one decides. */
+  private boolean suits(Overload overload, List<Term> arguments) {
+    if (arguments.size() != 1 || overload.parameters().size() != 1) {
+      return false;
+    }
+    DataType parameter = overload.parameters().get(0);
+    Term argument = arguments.get(0);
+    if (argument instanceof Term.Literal literal) {
+      return Literals.fits(literal.kind(), parameter);
+    }
+    return declaredType(argument)
+        .filter(type -> Literals.isAssignable(type, parameter))
+        .isPresent();
+  }
+
+  /** The type that {@link #typed} would find, without looking inside the term. */
+  private Optional<DataType> declaredType(Term term) {
+    if (term instanceof Term.ColumnName name) {
+      return Optional.of(table.column(name.name()).type());
+    }
+    if (term instanceof Term.Call call && !call.isAboutCell()) {
+      return Optional.of(functions.named(call.function()).get(0).result());
+    }
+    return term instanceof Term.Hint hint ? Optional.of(hint.type()) : Optional.empty();
+  }
+
+  private static @Nullable Bytes apply(
+      Term.Call call, Overload overload, List<@Nullable Bytes> arguments) {
+    List<Bytes> present = arguments.stream().filter(Objects::nonNull).toList();
+    try {
+      return present.size() < arguments.size() ? null : overload.body().apply(present);
+    } catch (InvalidValueException e) {
+      throw invalid("In call to function " + call.function() + ": " + e.getMessage());
+    }
+  }
+
+  private Typed aboutCell(Term.Call call) {
+    if (call.arguments().size() != 1
+        || !(call.arguments().get(0) instanceof Term.ColumnName name)) {
+      throw invalid(call.function() + " takes the name of one column");
+    }
+    Column column = column(name);
+    if (column.isPrimaryKey() || column.isMultiCell()) {
+      throw invalid(
+          "Cannot use selection function %s on %s"
+              .formatted(
+                  call.function(),
+                  column.isPrimaryKey() ? "PRIMARY KEY part " + column : "collections"));
+    }
+    boolean isTtl = call.function().equals("ttl");
+    Value value =
+        scope -> {
+          if (scope.row() == null || scope.row().elements(column).isEmpty()) {
+            return null;
+          }
+          Cell cell = scope.row().elements(column).get(0).cell();
+          return isTtl ? secondsLeft(cell) : Bytes.ofLong(cell.timestamp());
+        };
+    return new Typed(isTtl ? ScalarType.INT32 : ScalarType.LONG, value);
+  }
+
+  private @Nullable Bytes secondsLeft(Cell cell) {
+    return cell.ttl() == 0
+        ? null
+        : Bytes.ofInt((int) Math.max(1, cell.expiresAt() - clock.epochSecond()));
+  }
+
+  /** A set or a map with its keys in order, and each only once. Other values stay as they are. */
+  private static @Nullable Bytes sorted(@Nullable Bytes value, DataType type) {
+    if (value == null
+        || !(type.unreversed() instanceof CollectionType collection)
+        || collection.kind() == CollectionType.Kind.LIST) {
+      return value;
+    }
+    List<Bytes> items = collection.decode(value);
+    int arity = collection.kind().arity();
+    Map<Bytes, List<Bytes>> elements = new TreeMap<>(collection.cellKeyType());
+    for (int i = 0; i < items.size(); i += arity) {
+      elements.put(items.get(i), items.subList(i, i + arity));
+    }
+    return collection.encode(elements.values().stream().flatMap(List::stream).toList());
+  }
+
+  /** The value of each in turn. */
+  public static List<@Nullable Bytes> evaluate(List<Value> values, Scope scope) {
+    List<@Nullable Bytes> results = new ArrayList<>(values.size());
+    for (Value value : values) {
+      results.add(value.in(scope));
+    }
+    return results;
+  }
+
+  private static RequestException misfit(String shape, String receiver, DataType type) {
+    return invalid(
+        "Invalid %s literal for %s of type %s".formatted(shape, receiver, CqlTypes.nameOf(type)));
+  }
+}

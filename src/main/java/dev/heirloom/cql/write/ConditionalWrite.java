@@ -1,0 +1,170 @@
+package dev.heirloom.cql.write;
+
+import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Comparator.comparing;
+
+import dev.heirloom.cql.Result;
+import dev.heirloom.cql.table.Column;
+import dev.heirloom.cql.table.CqlRow;
+import dev.heirloom.cql.table.CqlTable;
+import dev.heirloom.cql.table.PartitionReader;
+import dev.heirloom.cql.term.Scope;
+import dev.heirloom.cql.where.Combinations;
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Change;
+import dev.heirloom.model.Condition;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.RowMutation;
+import dev.heirloom.model.Selection;
+import dev.heirloom.model.Slice;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Store;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.ScalarType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of writes with IF. It reads the rows, decides here, and has the store apply the changes
+ * only if those very cells are still there. After a lost race it decides again.
+ */
+final class ConditionalWrite {
+  /** Each lost race is another writer's success, so this is reached only in a storm of them. */
+  private static final int MOST_ATTEMPTS = 10_000;
+
+  private static final Result.Column APPLIED = new Result.Column("[applied]", ScalarType.BOOLEAN);
+
+  private final Store store;
+  private final List<Write> writes;
+  private final Scope scope;
+  private final CqlTable table;
+  private final Bytes key;
+
+  ConditionalWrite(Store store, List<Write> writes, Scope scope) {
+    this.store = store;
+    this.writes = writes;
+    this.scope = scope;
+    this.table = writes.get(0).table();
+    Set<Bytes> keys = new HashSet<>();
+    for (Write write : writes) {
+      if (!write.table().stored().id().equals(table.stored().id())) {
+        throw invalid("Batch with conditions cannot span multiple tables");
+      }
+      keys.addAll(write.keys(scope));
+      if (keys.size() > 1) {
+        throw invalid("Batch with conditions cannot span multiple partitions");
+      }
+    }
+    this.key = keys.iterator().next();
+  }
+
+  Result run(Consistency consistency, boolean isBatch) {
+    Selection selection =
+        selecting(write -> write.statement().isConditional() || write.readsList());
+    List<Cell> cells = read(selection).toList();
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      Snapshot before = new Snapshot(table, key, cells);
+      boolean allowed = writes.stream().allMatch(write -> write.isAllowedBy(before, scope));
+      // A refusal changes nothing, but goes through the store too: it must rest on durable cells.
+      Store.CasResult outcome =
+          store.compareAndSet(
+              unchanged(selection, cells),
+              new RowMutation(table.stored(), key, allowed ? changes() : List.of()),
+              Consistency.SERIAL,
+              consistency);
+      if (outcome.applied()) {
+        return allowed ? answer(true, List.of(), List.of()) : refusal(before, isBatch);
+      }
+      cells = outcome.current();
+    }
+    throw new RequestException(
+        RequestException.Kind.TIMED_OUT,
+        "Other writers kept changing the row, so it was not written");
+  }
+
+  private Cursor<Cell> read(Selection selection) {
+    return store.read(table.stored(), key, selection, Consistency.SERIAL);
+  }
+
+  private Selection selecting(Predicate<Write> which) {
+    List<Slice> slices = new ArrayList<>();
+    for (Write write : writes) {
+      if (which.test(write)) {
+        slices.addAll(write.selecting(write.rows(scope)).slices());
+        Combinations.check(slices.size());
+      }
+    }
+    return Selection.union(slices, table.stored().comparator());
+  }
+
+  private static Condition unchanged(Selection selection, List<Cell> cells) {
+    return new Condition(
+        selection,
+        cells.stream().map(cell -> new Condition.Expected(cell.name(), cell.value())).toList());
+  }
+
+  /** Their timestamps are offsets from the one that the store will pick. */
+  private List<Change> changes() {
+    Mutations mutations = new Mutations();
+    writes.forEach(
+        write -> write.addTo(mutations, 0, (sameTable, sameKey, cells) -> read(cells), scope));
+    return mutations.all().stream().flatMap(row -> row.changes().stream()).toList();
+  }
+
+  /** Shows the columns that the conditions asked about, or all for IF [NOT] EXISTS. */
+  private Result refusal(Snapshot before, boolean isBatch) {
+    List<Write> guarded =
+        writes.stream().filter(write -> write.statement().isConditional()).toList();
+    List<CqlRow> rows = guarded.stream().anyMatch(Write::namesRow) ? before.rows() : firstRow();
+    if (rows.isEmpty()
+        && before.staticRow().hasStatics()
+        && guarded.stream().anyMatch(Write::mentionsStatics)) {
+      rows = List.of(before.staticRow());
+    }
+    if (rows.isEmpty()) {
+      return answer(false, List.of(), rows);
+    }
+    if (guarded.stream().anyMatch(write -> write.checks().isEmpty())) {
+      return answer(false, table.columns(), rows);
+    }
+    Set<Column> shown = new LinkedHashSet<>(isBatch ? table.primaryKey() : List.of());
+    for (Write write : guarded) {
+      write.checks().stream()
+          .map(Check::column)
+          .sorted(comparing(Column::isStatic))
+          .forEach(shown::add);
+    }
+    return answer(false, List.copyOf(shown), rows);
+  }
+
+  /** When only static columns were tested, Cassandra shows whether the partition has any row. */
+  private List<CqlRow> firstRow() {
+    try (PartitionReader partition = new PartitionReader(table, key, read(Selection.ALL))) {
+      return Stream.ofNullable(partition.next()).toList();
+    }
+  }
+
+  private static Result answer(boolean applied, List<Column> shown, List<CqlRow> rows) {
+    Bytes flag = ScalarType.BOOLEAN.parse(Boolean.toString(applied));
+    List<Result.Column> columns = new ArrayList<>(List.of(APPLIED));
+    shown.forEach(
+        column -> columns.add(new Result.Column(column.name(), column.type().unreversed())));
+    List<List<@Nullable Bytes>> values = new ArrayList<>();
+    for (int i = 0; i < Math.max(1, rows.size()); i++) {
+      List<@Nullable Bytes> row = new ArrayList<>();
+      row.add(flag);
+      for (Column column : shown) {
+        row.add(rows.get(i).value(column));
+      }
+      values.add(row);
+    }
+    return new Result.Rows(columns, Cursor.over(values));
+  }
+}
