@@ -15,6 +15,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Logs users in from a users file.
@@ -25,6 +27,7 @@ import java.util.concurrent.locks.ReentrantLock;
  * slow answer for a no.
  */
 final class PasswordAuthenticator implements Authenticator {
+  private static final Logger LOG = LoggerFactory.getLogger(PasswordAuthenticator.class);
   private static final Duration PENALTY = Duration.ofSeconds(1);
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
@@ -60,6 +63,8 @@ final class PasswordAuthenticator implements Authenticator {
         if (isRemembered(hash, password) || verify(hash, password, peer, deadline)) {
           return Optional.of(livePermissions(name, hash));
         }
+        // Not the name: people type passwords there by mistake.
+        LOG.warn("A login from {} failed", peer.getHostAddress());
         Thread.sleep(penalty.toMillis());
         return Optional.empty();
       } finally {

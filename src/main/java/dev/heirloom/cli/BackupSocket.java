@@ -15,7 +15,9 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +31,7 @@ final class BackupSocket implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BackupSocket.class);
   private static final String NAME = "backup.socket";
   private static final int LONGEST_PATH_BYTES = 100;
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(50);
 
   /** Does something with a path. */
   interface PathAction {
@@ -91,6 +94,8 @@ final class BackupSocket implements AutoCloseable {
         }
       } catch (IOException e) {
         LOG.debug("A request for a backup broke off", e);
+        // Accepting fails at once for as long as the process is out of files.
+        LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
       }
     }
   }

@@ -16,6 +16,7 @@ import static org.apache.thrift.protocol.TType.STOP;
 import static org.apache.thrift.protocol.TType.STRING;
 import static org.apache.thrift.protocol.TType.STRUCT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Named.named;
 
@@ -24,15 +25,18 @@ import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.InvalidRequestException;
+import dev.heirloom.thrift.Mutation;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.thrift.TApplicationException;
 import org.junit.jupiter.api.AfterAll;
@@ -178,6 +182,22 @@ class BadInputTest {
   }
 
   @Test
+  void fullBatchesOfTinyCellsTakeTurnsRatherThanFillTheHeap() throws Exception {
+    List<Mutation> cells =
+        IntStream.range(0, 330_000).mapToObj(i -> Calls.insertion("" + i, "v", 1)).toList();
+    Bytes batch =
+        frame(message(c -> c.send_batch_mutate(Map.of(bytes("tiny"), Map.of(FAMILY, cells)), ONE)));
+
+    try (Wire first = inKeyspace().send(batch);
+        Wire second = inKeyspace().send(batch);
+        Wire third = inKeyspace().send(batch)) {
+      for (Wire wire : List.of(first, second, third)) {
+        assertThatNoException().isThrownBy(wire.answer()::recv_batch_mutate);
+      }
+    }
+  }
+
+  @Test
   void othersAreServedBesideIdleStalledAndDeafClients() throws Exception {
     byte[] large = noise(10 * MEBIBYTE, 1);
     Calls.put(client, "large", "before", large);
@@ -202,10 +222,16 @@ class BadInputTest {
     }
   }
 
+  private static Wire inKeyspace() throws Exception {
+    Wire wire = new Wire(server.port()).send(frame(message(c -> c.send_set_keyspace(KEYSPACE))));
+    wire.answer().recv_set_keyspace();
+    return wire;
+  }
+
   private static Wire askAndNeverRead() throws Exception {
     ColumnParent parent = new ColumnParent(FAMILY);
     Bytes slice = message(c -> c.send_get_slice(bytes("large"), parent, Calls.everyColumn(), ONE));
-    Wire deaf = new Wire(server.port()).send(frame(message(c -> c.send_set_keyspace(KEYSPACE))));
+    Wire deaf = inKeyspace();
     for (int i = 0; i < 50; i++) {
       deaf.send(frame(slice));
     }

@@ -36,14 +36,7 @@ final class Connection {
     try (Socket stream = tls == null ? socket : secure(tls)) {
       socket.setTcpNoDelay(true);
       socket.setKeepAlive(true);
-      Conversation conversation =
-          conversations.begin(socket.getInetAddress(), socket.getLocalAddress());
-      FrameReader requests = new FrameReader(stream, lease);
-      FrameWriter answers = new FrameWriter(stream.getOutputStream(), lease, limits.answerBytes());
-      while (!stopping) {
-        serveCall(conversation, requests, answers);
-        lease.release();
-      }
+      serveCalls(stream, conversations.begin(socket.getInetAddress(), socket.getLocalAddress()));
     } catch (ProtocolException e) {
       logClosing(String.valueOf(e.getMessage()));
     } catch (SSLException e) {
@@ -53,13 +46,24 @@ final class Connection {
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
       log.error("Closed " + this + " after a fault", e);
     } finally {
-      lease.release();
       abort();
     }
   }
 
   private Socket secure(SSLContext tls) throws IOException {
     return tls.getSocketFactory().createSocket(socket, null, true);
+  }
+
+  private void serveCalls(Socket stream, Conversation conversation) throws IOException {
+    FrameReader requests = new FrameReader(stream, lease);
+    FrameWriter answers = new FrameWriter(stream.getOutputStream(), lease, limits.answerBytes());
+    while (!stopping) {
+      try {
+        serveCall(conversation, requests, answers);
+      } finally {
+        lease.release();
+      }
+    }
   }
 
   private void serveCall(Conversation conversation, FrameReader requests, FrameWriter answers)
