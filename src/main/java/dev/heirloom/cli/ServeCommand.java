@@ -3,6 +3,7 @@ package dev.heirloom.cli;
 import dev.heirloom.access.Authenticator;
 import dev.heirloom.cql.QueryEngine;
 import dev.heirloom.cql.engine.StoreEngine;
+import dev.heirloom.cql.system.Node;
 import dev.heirloom.metrics.MetricsEndpoint;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.server.Limits;
@@ -12,6 +13,7 @@ import dev.heirloom.server.calls.Dispatcher;
 import dev.heirloom.server.net.Listener;
 import dev.heirloom.store.IndexLookup;
 import dev.heirloom.store.Store;
+import dev.heirloom.store.gateway.GatewayStore;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
@@ -93,8 +95,7 @@ final class ServeCommand implements Callable<Integer> {
         MetricsEndpoint metrics = monitoring.start(listener, store);
         // Listed again to close first: the calls in flight need the store.
         listener) {
-      QueryEngine engine =
-          new StoreEngine(store, (IndexLookup) store, clock, CqlNode.of(store, cluster, listen));
+      QueryEngine engine = engineFor(store, clock, CqlNode.of(store, cluster, listen));
       listener.start(
           new Dispatcher(
               store, engine, clock, authenticator, limits, monitoring.observer(metrics), cluster));
@@ -102,6 +103,12 @@ final class ServeCommand implements Callable<Integer> {
       stop.await();
     }
     return ExitCode.OK;
+  }
+
+  private static QueryEngine engineFor(Store store, Timestamps clock, Node node) {
+    return store instanceof GatewayStore gateway
+        ? gateway.queryEngine(StoreEngine.overSystemTables(store, clock, node))
+        : new StoreEngine(store, (IndexLookup) store, clock, node);
   }
 
   private void announce(Listener listener, @Nullable MetricsEndpoint metrics) {
