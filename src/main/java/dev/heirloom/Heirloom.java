@@ -98,7 +98,6 @@ public final class Heirloom implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("NullAway")
   private InetSocketAddress open(Builder settings) throws IOException {
     Authenticator authenticator =
         Authenticator.forServer(settings.listen, settings.users, settings.allowAnonymous);

@@ -38,7 +38,7 @@ import picocli.CommandLine.TypeConversionException;
     description = "Serve the Thrift API until stopped with Ctrl-C or SIGTERM.",
     footer = "%nExample:%n  heirloom serve --data /var/lib/heirloom --metrics-port 9180",
     sortOptions = false)
-@SuppressWarnings("NullAway")
+@SuppressWarnings("NullAway.Init")
 final class ServeCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
 
