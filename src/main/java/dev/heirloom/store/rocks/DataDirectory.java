@@ -14,6 +14,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.Status;
 
 /**
  * A store's directory: RocksDB's files, and a label that names their format and partitioner. The
@@ -107,16 +108,31 @@ final class DataDirectory {
   }
 
   private Database openDatabase(boolean create, long cacheBytes) throws IOException {
+    NativeLibrary.load();
     try {
       return Database.open(path.resolve(DATABASE), create, cacheBytes);
     } catch (RocksDBException e) {
-      String cause = String.valueOf(e.getMessage());
-      throw new IOException(
-          cause.contains("LOCK")
-              ? path + " is in use by another server: stop it, or choose another directory"
-              : path + " cannot be opened: " + cause,
-          e);
+      throw new IOException(path + " " + explain(e), e);
     }
+  }
+
+  private String explain(RocksDBException failure) throws IOException {
+    String cause = String.valueOf(failure.getMessage());
+    if (cause.contains(DATABASE + "/LOCK")) {
+      return "is in use by another server: stop it, or choose another directory";
+    }
+    if (failure.getStatus() == null || failure.getStatus().getCode() != Status.Code.Corruption) {
+      return "cannot be opened: " + cause;
+    }
+    if (!cause.contains(DATABASE + "/")) {
+      // RocksDB names any damaged file but its log.
+      cause +=
+          " in the write log "
+              + list(path.resolve(DATABASE)).stream()
+                  .filter(file -> file.toString().endsWith(".log"))
+                  .toList();
+    }
+    return "is damaged, so restore a backup: " + cause;
   }
 
   private void createEmpty(String otherwise) throws IOException {

@@ -52,7 +52,7 @@ class Database implements AutoCloseable {
   }
 
   static Database open(Path path, boolean create, long cacheBytes) throws RocksDBException {
-    RocksDB.loadLibrary();
+
     DatabaseOptions options = new DatabaseOptions(create, cacheBytes);
     try {
       return new Database(options, RocksDB.open(options.get(), path.toString()));
