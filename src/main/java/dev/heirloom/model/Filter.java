@@ -1,6 +1,7 @@
 package dev.heirloom.model;
 
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
 
 /** Keeps the rows that have a live cell called {@code name} whose value compares as asked. */
 public record Filter(Bytes name, Operator operator, Bytes value) {
@@ -24,7 +25,9 @@ public record Filter(Bytes name, Operator operator, Bytes value) {
     }
   }
 
+  /** A value written before its column was given another type may not fit it, and never passes. */
   public boolean accepts(Cell cell, Table table) {
-    return operator.accepts(table.validatorOf(name).compare(cell.value(), value));
+    DataType type = table.validatorOf(name);
+    return type.accepts(cell.value()) && operator.accepts(type.compare(cell.value(), value));
   }
 }
