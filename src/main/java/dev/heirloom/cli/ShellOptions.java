@@ -77,6 +77,9 @@ final class ShellOptions {
       } finally {
         output.flush();
       }
+      if (System.out.checkError()) {
+        throw new CommandFailure("The script ran, but its output could not all be written");
+      }
       return connection.isOpen() ? ExitCode.OK : ExitCode.SOFTWARE;
     } catch (ShellException | HeirloomException e) {
       throw new CommandFailure(Output.visible(String.valueOf(e.getMessage())));

@@ -15,7 +15,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finds keyspaces and families by name, in any letter case unless that is ambiguous. */
 final class Catalog {
@@ -30,6 +32,16 @@ final class Catalog {
 
   static List<CfDef> familiesOf(KsDef keyspace) {
     return keyspace.getCf_defs().stream().sorted(comparing(CfDef::getName)).toList();
+  }
+
+  /** Options in cassandra-cli's order, which was that of the hash table it read them into. */
+  static Map<String, String> optionsOf(@Nullable Map<String, String> options) {
+    if (options == null) {
+      return Map.of();
+    }
+    Map<String, String> hashed = new HashMap<>(2 * options.size());
+    new TreeMap<>(options).descendingMap().forEach(hashed::put);
+    return hashed;
   }
 
   List<KsDef> keyspaces() {
@@ -107,7 +119,7 @@ final class Catalog {
     try {
       return connection
           .schemaRows(
-              "SELECT columnfamily_name, comparator, key_validator, default_validator"
+              "columnfamily_name, comparator, key_validator, default_validator"
                   + " FROM system.schema_columnfamilies",
               keyspace)
           .stream()

@@ -8,6 +8,7 @@ import java.util.List;
 /** Prints cells and super columns as cassandra-cli did. */
 record CellPrinter(Family family, Output output) {
   void print(Cell cell) {
+    output.stopIfCancelled();
     List<Cell> subcolumns = cell.subcolumns();
     if (subcolumns.isEmpty()) {
       output.line("=> " + text(cell));
@@ -15,6 +16,7 @@ record CellPrinter(Family family, Output output) {
     }
     output.line("=> (super_column=" + Printed.name(family.comparator(), cell.name()) + ",");
     for (int i = 0; i < subcolumns.size(); i++) {
+      output.stopIfCancelled();
       output.line("     " + text(subcolumns.get(i)) + (i == subcolumns.size() - 1 ? ")" : ""));
     }
   }

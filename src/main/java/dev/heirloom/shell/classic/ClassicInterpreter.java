@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 public final class ClassicInterpreter implements Interpreter {
   /** Also what merely tries to be a login, since a mistyped one holds the password too. */
   private static final Pattern LOGIN =
-      Pattern.compile("(?i)\\b(connect\\s+[^;/]*+/\\s*+|use\\s++)[^\\s;]++\\s++[^\\s;]");
+      Pattern.compile(
+          "(?im)(^|;|\\*/)\\s*+(connect\\s+[^;/]*+/\\s*+|use\\s++)[^\\s;]++\\s++[^\\s;]");
 
   private final Connection connection;
   private final Session session;
@@ -79,7 +80,8 @@ public final class ClassicInterpreter implements Interpreter {
       case StatementParser.TYPE -> Arrays.stream(ScalarType.values()).map(ScalarType::simpleName);
       default ->
           Stream.of(expected)
-              .filter(word -> word.matches("\\w+") && !Settings.RETIRED.contains(word));
+              .filter(word -> word.matches("\\w+") && !Settings.RETIRED.contains(word))
+              .map(keyword -> keyword + " ");
     };
   }
 }

@@ -9,7 +9,6 @@ import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +59,7 @@ final class Descriptions {
     field(
         4,
         "Options",
-        Objects.requireNonNullElse(keyspace.getStrategy_options(), Map.of()).entrySet().stream()
+        Catalog.optionsOf(keyspace.getStrategy_options()).entrySet().stream()
             .map(option -> option.getKey() + ":" + option.getValue())
             .collect(joining(", ", "[", "]")));
     session.print("  Column Families:");
@@ -117,13 +116,15 @@ final class Descriptions {
     field(10, "Validation Class", column.getValidation_class());
     field(10, "Index Name", column.getIndex_name());
     field(10, "Index Type", column.getIndex_type());
-    field(10, "Index Options", column.getIndex_options());
+    if (column.isSetIndex_options()) {
+      field(10, "Index Options", Catalog.optionsOf(column.getIndex_options()));
+    }
   }
 
   private void options(String heading, @Nullable Map<String, String> options) {
     if (options != null && !options.isEmpty()) {
       session.print("      " + heading + ":");
-      options.forEach((name, value) -> field(8, name, value));
+      Catalog.optionsOf(options).forEach((name, value) -> field(8, name, value));
     }
   }
 

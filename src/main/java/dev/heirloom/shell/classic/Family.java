@@ -3,7 +3,9 @@ package dev.heirloom.shell.classic;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.DynamicCompositeType;
 import dev.heirloom.type.InvalidValueException;
 import dev.heirloom.type.ScalarType;
 import java.util.HashMap;
@@ -28,6 +30,11 @@ final class Family {
     this.definition = definition;
     this.assumed = assumed;
     this.columnTypes = new HashMap<>(definition.declaredColumns());
+  }
+
+  static boolean isComposite(DataType type) {
+    DataType base = type.unreversed();
+    return base instanceof CompositeType || base instanceof DynamicCompositeType;
   }
 
   static boolean isSuper(CfDef family) {

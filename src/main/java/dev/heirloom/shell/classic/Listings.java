@@ -102,6 +102,7 @@ final class Listings {
       List<KeySlice> page = pages.fetch(start, count);
       hasMore = page.size() == count;
       for (KeySlice row : page) {
+        session.output().stopIfCancelled();
         Bytes key = Bytes.wrap(row.bufferForKey());
         if (printed < limit && (printed == 0 || !key.equals(start))) {
           session.print("-------------------");

@@ -17,7 +17,8 @@ import java.util.regex.Pattern;
  * single or double quotes, and otherwise a term that can be pasted back as it stands.
  */
 final class Printed {
-  private static final Pattern LOOKS_LIKE_A_TERM = Pattern.compile("'.*'|bytes\\('.*'\\)");
+  private static final Pattern LOOKS_LIKE_A_TERM =
+      Pattern.compile("'.*'|bytes\\('.*'\\)", Pattern.DOTALL);
   private static final DateTimeFormatter MINUTES =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mmX", Locale.ROOT);
 

@@ -72,6 +72,13 @@ final class Reads {
           "That names a single cell. For the cells under a name, write %s[KEY] prefix NAME"
               .formatted(target.family().name()));
     }
-    return clause.of(target.row(session), target.childNameType());
+    DataType names = target.childNameType();
+    if (clause.hasBounds()
+        && Family.isComposite(names)
+        && !Family.isComposite(target.storedChildNameType())) {
+      throw new ShellException(
+          "Composite bounds need names that are stored as composites, not only assumed to be");
+    }
+    return clause.of(target.row(session), names);
   }
 }

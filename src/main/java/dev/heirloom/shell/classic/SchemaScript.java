@@ -80,7 +80,7 @@ final class SchemaScript {
 
   private static String entries(
       Map<String, String> options, UnaryOperator<String> spelling, String separator) {
-    return options.entrySet().stream()
+    return Catalog.optionsOf(options).entrySet().stream()
         .map(option -> spelling.apply(option.getKey()) + " : " + spelling.apply(option.getValue()))
         .collect(joining(separator));
   }

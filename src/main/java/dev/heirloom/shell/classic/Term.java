@@ -1,9 +1,7 @@
 package dev.heirloom.shell.classic;
 
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
-import dev.heirloom.type.DynamicCompositeType;
 
 /** A key, name or value as the user wrote it. */
 sealed interface Term extends SettingValue {
@@ -22,9 +20,7 @@ sealed interface Term extends SettingValue {
 
     @Override
     public Bytes toBytes(DataType type) {
-      DataType base = type.unreversed();
-      boolean hasParts = base instanceof CompositeType || base instanceof DynamicCompositeType;
-      return type.parse(hasParts ? compositeText : text);
+      return type.parse(Family.isComposite(type) ? compositeText : text);
     }
   }
 

@@ -24,7 +24,7 @@ public final class Connection implements AutoCloseable {
 
   /** A connection through a client that its owner will close. */
   public static Connection borrowing(HeirloomClient client) {
-    Connection connection = new Connection(client.settings());
+    Connection connection = new Connection(client.settings().withKeyspace(null));
     connection.client = client;
     return connection;
   }

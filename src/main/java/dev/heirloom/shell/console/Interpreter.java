@@ -17,7 +17,7 @@ public interface Interpreter {
 
   String prompt();
 
-  /** The words that could follow the beginning of a statement. */
+  /** The words that could follow the beginning of a statement, each with any space after it. */
   List<String> wordsAfter(String beginning);
 
   /** Whether a statement may hold a password, and must stay out of the history. */

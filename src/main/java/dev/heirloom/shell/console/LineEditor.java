@@ -12,8 +12,8 @@ import org.jline.reader.LineReader;
 import org.jline.reader.LineReader.Option;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
+import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
-import org.jline.reader.impl.DefaultParser;
 import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 
@@ -47,6 +47,7 @@ public final class LineEditor {
 
   /** Returns after {@code exit} or Ctrl-D. */
   public void run() {
+    output.ownText("Type 'help;' for help, and 'exit;' to leave.");
     terminal.handle(Terminal.Signal.INT, signal -> output.setCancelled(true));
     while (!interpreter.hasExited()) {
       try {
@@ -68,51 +69,52 @@ public final class LineEditor {
   }
 
   private void runAll(String typed) {
-    for (Source source : cut(typed, new StatementCutter(interpreter.punctuation()))) {
+    StatementCutter cutter = new StatementCutter(interpreter.punctuation());
+    for (Source source : typed.lines().flatMap(line -> cutter.add(line).stream()).toList()) {
       if (!interpreter.hasExited()) {
+        output.stopIfCancelled();
         source.run(interpreter, false);
       }
     }
   }
 
   private void complete(ParsedLine line, List<Candidate> candidates) {
-    StatementCutter cutter = new StatementCutter(interpreter.punctuation());
-    cut(line.line().substring(0, line.cursor() - line.wordCursor()), cutter);
+    String beginning =
+        cutterAfter(new TypedLine(line.line(), line.cursor()).beforeWord()).pending();
     try {
-      interpreter.wordsAfter(cutter.pending()).stream()
+      interpreter.wordsAfter(beginning).stream()
           .filter(word -> !Output.hasControls(word))
-          .forEach(word -> candidates.add(new Candidate(word)));
+          .forEach(word -> candidates.add(candidate(word)));
     } catch (ShellException | HeirloomException e) {
       // There are no names to offer. Running the statement will say why.
     }
   }
 
-  private static List<Source> cut(String text, StatementCutter cutter) {
-    return text.lines().flatMap(line -> cutter.add(line).stream()).toList();
+  private static Candidate candidate(String word) {
+    String bare = word.strip();
+    return new Candidate(bare, bare, null, null, null, null, word.endsWith(" "));
   }
 
-  /** Asks for another line until the last statement is whole, and finds the word to complete. */
-  private final class StatementParser extends DefaultParser {
-    StatementParser() {
-      setQuoteChars(new char[0]);
-      setEscapeChars(null);
-    }
+  private StatementCutter cutterAfter(String text) {
+    StatementCutter cutter = new StatementCutter(interpreter.punctuation());
+    text.lines().forEach(cutter::add);
+    return cutter;
+  }
 
+  /** JLine needs a parser that asks for another line until the last statement is whole. */
+  private final class StatementParser implements Parser {
     @Override
     public ParsedLine parse(String text, int cursor, ParseContext context) {
-      if (context == ParseContext.ACCEPT_LINE) {
-        StatementCutter cutter = new StatementCutter(interpreter.punctuation());
-        cut(text, cutter);
-        if (!cutter.isIdle()) {
-          throw new EOFError(-1, -1, "The statement goes on");
-        }
+      if (context == ParseContext.ACCEPT_LINE && !cutterAfter(text).isIdle()) {
+        throw new EOFError(-1, -1, "The statement goes on");
       }
-      return super.parse(text, cursor, context);
+      return new TypedLine(text, cursor);
     }
 
+    /** Otherwise JLine would take a backslash for its own. */
     @Override
-    public boolean isDelimiterChar(CharSequence text, int position) {
-      return text.charAt(position) != '_' && !Character.isLetterOrDigit(text.charAt(position));
+    public boolean isEscapeChar(char character) {
+      return false;
     }
   }
 

@@ -22,7 +22,7 @@ public final class Output {
   private boolean isMuted;
 
   public Output(Writer results, Writer notes, boolean isTerminal) {
-    this.results = new PrintWriter(results);
+    this.results = new PrintWriter(results, isTerminal);
     this.notes = new PrintWriter(notes, true);
     this.isTerminal = isTerminal;
   }
@@ -40,20 +40,20 @@ public final class Output {
     return isTerminal;
   }
 
-  /** Prints a line of results, or throws {@link CancellationException} after Ctrl-C. */
   public void line(String text) {
     ownText(escape(isTerminal ? CONTROLS : CONTROLS_BUT_LAYOUT, text));
   }
 
   /** Prints the shell's own words, which may be laid out with tabs and line breaks. */
   public void ownText(String text) {
-    stopIfCancelled();
     if (!isMuted) {
       results.println(text);
     }
   }
 
-  /** For long work that prints nothing on its way. */
+  /**
+   * Throws {@link CancellationException} after Ctrl-C. A write never asks, so it always reports.
+   */
   public void stopIfCancelled() {
     if (isCancelled.get()) {
       throw new CancellationException();

@@ -26,5 +26,5 @@ public record Punctuation(List<Span> spans, Optional<Block> block) {
   }
 
   /** The words that begin and end a block, as found in text without its strings and comments. */
-  public record Block(Pattern beginning, Pattern end) {}
+  public record Block(Pattern beginning, Pattern end, String endSpelling) {}
 }

@@ -1,5 +1,6 @@
 package dev.heirloom.shell.console;
 
+import dev.heirloom.shell.console.Punctuation.Block;
 import dev.heirloom.shell.console.Punctuation.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +73,12 @@ final class StatementCutter {
       String span = openSpan.isComment() ? "comment" : "quote";
       return new ShellException("line %d: this %s is never closed".formatted(spanLine, span));
     }
-    String missing = isInBlock ? "the words that end it" : "';' at its end";
+    String missing =
+        punctuation
+            .block()
+            .filter(block -> isInBlock)
+            .map(Block::endSpelling)
+            .orElse("';' at its end");
     return new ShellException(
         "line %d: this statement was not run, as it lacks %s".formatted(firstLine, missing));
   }

@@ -1,5 +1,6 @@
 package dev.heirloom.shell.cql;
 
+import dev.heirloom.client.HeirloomException;
 import dev.heirloom.shell.console.Connection;
 import dev.heirloom.shell.console.Interpreter;
 import dev.heirloom.shell.console.Output;
@@ -7,12 +8,14 @@ import dev.heirloom.shell.console.Punctuation;
 import dev.heirloom.shell.console.Punctuation.Block;
 import dev.heirloom.shell.console.Punctuation.Span;
 import dev.heirloom.shell.console.ShellException;
+import dev.heirloom.syntax.SyntaxException;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;
 import dev.heirloom.thrift.CqlResultType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,7 +34,8 @@ public final class CqlInterpreter implements Interpreter {
           Optional.of(
               new Block(
                   Pattern.compile("(?i)begin\\s+(\\w+\\s+)?batch\\b"),
-                  Pattern.compile("(?i)\\bapply\\s+batch\\s*+$"))));
+                  Pattern.compile("(?i)\\bapply\\s+batch\\s*+$"),
+                  "APPLY BATCH;")));
 
   private static final String GAP = "(?:\\s|(?:--|//)[^\\n]*+|/\\*.*?\\*/)*+";
   private static final String NAME = "(\\w++|\"[^\"]*+\")";
@@ -41,6 +45,9 @@ public final class CqlInterpreter implements Interpreter {
       Pattern.compile("(\\w++|\\?)" + GAP + NAME + "?" + GAP, Pattern.DOTALL);
 
   private static final Pattern DROP_KEYSPACE = Pattern.compile("(?i)\\bkeyspace\\b|\\bschema\\b");
+  private static final Pattern SYNTAX_ERROR =
+      Pattern.compile(
+          "(?s)line (?<line>\\d{1,8})(?<mark>:|, column )(?<column>\\d{1,8}):? (?<problem>.*)");
   private static final Pattern PASSWORD = Pattern.compile("(?i)\\bpassword[\\s=]*+['$]");
 
   private static final String HELP =
@@ -90,12 +97,9 @@ public final class CqlInterpreter implements Interpreter {
   @Override
   public void execute(String statement) {
     Matcher words = SHORT_STATEMENT.matcher(statement);
-    if (!words.matches()) {
-      send(statement);
-      return;
-    }
-    String argument = words.group(2) == null ? "" : words.group(2);
-    switch (words.group(1).toLowerCase(Locale.ROOT)) {
+    String verb = words.lookingAt() ? words.group(1).toLowerCase(Locale.ROOT) : "";
+    String argument = words.matches() ? Objects.requireNonNullElse(words.group(2), "") : statement;
+    switch (verb) {
       case "exit", "quit" -> hasExited = true;
       case "help", "?" -> output.ownText(HELP);
       case "consistency" -> consistency(argument);
@@ -117,7 +121,7 @@ public final class CqlInterpreter implements Interpreter {
 
   @Override
   public List<String> wordsAfter(String beginning) {
-    return names.wordsAfter(beginning);
+    return names.wordsAfter(beginning).stream().map(word -> word + " ").toList();
   }
 
   @Override
@@ -126,13 +130,31 @@ public final class CqlInterpreter implements Interpreter {
   }
 
   private void send(String statement) {
-    CqlResult result = connection.query(statement);
+    CqlResult result = query(statement);
     if (result.getType() == CqlResultType.ROWS) {
       new ResultTable(result).print(output);
     } else if (statement.regionMatches(true, 0, "drop", 0, 4)
         && DROP_KEYSPACE.matcher(statement).find()
         && !connection.keyspace().stream().allMatch(names.keyspaces()::contains)) {
       connection.leaveKeyspace();
+    }
+  }
+
+  /** The server counts lines from the start of the statement; users, from that of their script. */
+  private CqlResult query(String statement) {
+    try {
+      return connection.query(statement);
+    } catch (HeirloomException e) {
+      Matcher place = SYNTAX_ERROR.matcher(String.valueOf(e.getMessage()));
+      if (!place.matches()) {
+        throw e;
+      }
+      int linesBefore = Math.max(0, Integer.parseInt(place.group("line")) - 1);
+      int offset = statement.lines().limit(linesBefore).mapToInt(line -> line.length() + 1).sum();
+      // Cassandra counts columns from 0, and Heirloom from 1.
+      offset += Integer.parseInt(place.group("column")) - (place.group("mark").equals(":") ? 0 : 1);
+      throw new SyntaxException(
+          statement, Math.max(0, Math.min(offset, statement.length())), place.group("problem"));
     }
   }
 

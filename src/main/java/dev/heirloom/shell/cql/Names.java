@@ -70,6 +70,12 @@ final class Names {
   }
 
   List<String> wordsAfter(String beginning) {
+    if (beginning.chars().filter(character -> character == '"').count() % 2 == 1) {
+      return wordsAfter(beginning.substring(0, beginning.lastIndexOf('"'))).stream()
+          .filter(word -> word.startsWith("\""))
+          .map(word -> word.substring(1))
+          .toList();
+    }
     Matcher last = LAST_WORD.matcher(beginning);
     if (!last.find()) {
       return beginning.isBlank() ? VERBS : KEYWORDS;

@@ -49,7 +49,10 @@ final class ResultTable {
       List<Integer> widths = columns().mapToObj(this::columnWidth).toList();
       output.line(aligned(headings, widths));
       output.line(widths.stream().map(width -> "-".repeat(width + 2)).collect(joining("+")));
-      rows.forEach(row -> output.line(aligned(row, widths)));
+      for (List<String> row : rows) {
+        output.stopIfCancelled();
+        output.line(aligned(row, widths));
+      }
     }
     output.line("(" + rows.size() + (rows.size() == 1 ? " row)" : " rows)"));
     output.line("");
