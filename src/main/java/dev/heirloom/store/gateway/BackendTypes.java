@@ -3,26 +3,25 @@ package dev.heirloom.store.gateway;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
-import dev.heirloom.cql.CqlTypes;
+import dev.heirloom.cql.parse.CqlParser;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.CollectionType.Kind;
 import dev.heirloom.type.DataType;
-import dev.heirloom.type.InvalidValueException;
 import dev.heirloom.type.ScalarType;
 import java.util.List;
+import java.util.Optional;
 
 /** Cassandra's types as Heirloom's. One that Thrift clients never knew passes as raw bytes. */
 final class BackendTypes {
   private BackendTypes() {}
 
-  /** From its spelling in CQL. */
-  static DataType named(String spelling) {
+  /** From its spelling in CQL, unless it is one that Heirloom lacks. */
+  static Optional<DataType> named(String spelling) {
     try {
-      return spelling.startsWith("'")
-          ? DataType.named(spelling.substring(1, spelling.length() - 1))
-          : CqlTypes.scalar(spelling).orElse(ScalarType.BYTES);
-    } catch (InvalidValueException e) {
-      return ScalarType.BYTES;
+      return Optional.of(CqlParser.parseType(spelling));
+    } catch (RequestException e) {
+      return Optional.empty();
     }
   }
 
@@ -38,6 +37,7 @@ final class BackendTypes {
       return new CollectionType(
           Kind.MAP, List.of(of(map.getKeyType()), of(map.getValueType())), false);
     }
-    return named(type.asCql(/* includeFrozen= */ true, /* pretty= */ false));
+    return named(type.asCql(/* includeFrozen= */ true, /* pretty= */ false))
+        .orElse(ScalarType.BYTES);
   }
 }

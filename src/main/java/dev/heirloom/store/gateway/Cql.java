@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A statement being put together: its text, and the raw value of each bind marker. */
@@ -28,9 +29,10 @@ final class Cql {
   }
 
   static String literal(Map<String, String> map) {
-    return map.entrySet().stream()
-        .map(entry -> literal(entry.getKey()) + ": " + literal(entry.getValue()))
-        .collect(joining(", ", "{", "}"));
+    return new TreeMap<>(map)
+        .entrySet().stream()
+            .map(entry -> literal(entry.getKey()) + ": " + literal(entry.getValue()))
+            .collect(joining(", ", "{", "}"));
   }
 
   Cql add(String more, Bytes... markerValues) {

@@ -5,12 +5,14 @@ import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Index;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
-import dev.heirloom.model.TableOptions;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.ColumnToCollectionType;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,9 +29,7 @@ final class Definitions {
     if (!holdsCells(stored)) {
       return cqlTable(stored);
     }
-    return TableSettings.definitionIn(stored)
-        .map(defined -> asNowStored(defined, stored))
-        .orElseGet(() -> upgradedFamily(stored));
+    return DefinitionComment.read(stored).orElseGet(() -> upgradedFamily(stored));
   }
 
   /** Why a {@link Family} cannot serve the table, if so. */
@@ -39,7 +39,13 @@ final class Definitions {
           "CQL hides the timestamps of an upgraded super family; copy it into a new one");
     }
     if (!holdsCells(stored)) {
-      return Optional.of("it is a CQL table, whose cells Cassandra 5 hides; query it with CQL");
+      return Optional.of(
+          stored.isDense() || stored.isStaticCompact()
+              ? "one of its columns has a type that Heirloom does not know; query it with CQL"
+              : "it is a CQL table, whose cells Cassandra 5 hides; query it with CQL");
+    }
+    if (DefinitionComment.isOn(stored) && DefinitionComment.read(stored).isEmpty()) {
+      return Optional.of("the Thrift definition in its comment is damaged; restore the comment");
     }
     if (stored.isStaticCompact()) {
       return Optional.of(
@@ -57,32 +63,20 @@ final class Definitions {
   private static boolean holdsCells(StoredTable stored) {
     List<StoredColumn> values = stored.columns(Role.REGULAR);
     List<StoredColumn> clustering = stored.columns(Role.CLUSTERING);
-    if (values.size() != 1 || clustering.isEmpty() || values.get(0).name().isEmpty()) {
+    if (values.size() != 1
+        || clustering.isEmpty()
+        || stored.isSuper()
+        || !stored.columns().stream().allMatch(StoredColumn::hasThriftType)) {
       return false;
     }
-    return stored.isDense()
-        || stored.isStaticCompact()
-        || (hasGeneratedName(values.get(0))
-            && clustering.stream().allMatch(Definitions::hasGeneratedName));
-  }
-
-  /** The table may have been restored under another name, or altered through CQL. */
-  private static Table asNowStored(Table defined, StoredTable stored) {
-    return new Table(
-        stored.id(),
-        stored.keyspace(),
-        stored.name(),
-        defined.layout(),
-        defined.keyType(),
-        defined.comparator(),
-        defined.valueType(),
-        defined.columns(),
-        defined.indexes(),
-        new TableOptions(
-            defined.options().comment(),
-            stored.options().gcGraceSeconds(),
-            stored.options().defaultTtl(),
-            defined.options().tuning()));
+    if (stored.isDense() || stored.isStaticCompact()) {
+      return true;
+    }
+    DataType nameType = clustering.get(0).type();
+    return hasGeneratedName(values.get(0))
+        && clustering.stream().allMatch(Definitions::hasGeneratedName)
+        && stored.columns(Role.STATIC).stream()
+            .allMatch(declared -> clustering.size() == 1 && nameType.accepts(declared.name()));
   }
 
   private static Table upgradedFamily(StoredTable stored) {
@@ -90,10 +84,12 @@ final class Definitions {
     boolean isStatic =
         stored.isStaticCompact() || (!stored.isDense() && !stored.columns(Role.STATIC).isEmpty());
     List<ColumnSpec> columns = new ArrayList<>();
-    for (Role role : List.of(Role.PARTITION_KEY, Role.CLUSTERING, Role.REGULAR)) {
-      if (!stored.columns(role).stream().allMatch(Definitions::hasGeneratedName)) {
-        Role asDeclared = role == Role.REGULAR ? Role.COMPACT_VALUE : role;
-        stored.columns(role).forEach(column -> columns.add(column.as(asDeclared)));
+    if (stored.columns().stream()
+        .anyMatch(column -> column.role() != Role.STATIC && !hasGeneratedName(column))) {
+      stored.columns(Role.PARTITION_KEY).forEach(column -> columns.add(column.as(column.role())));
+      if (!isStatic) {
+        stored.columns(Role.CLUSTERING).forEach(column -> columns.add(column.as(column.role())));
+        columns.add(stored.columns(Role.REGULAR).get(0).as(Role.COMPACT_VALUE));
       }
     }
     stored.columns(Role.STATIC).forEach(column -> columns.add(column.as(Role.REGULAR)));
@@ -109,6 +105,15 @@ final class Definitions {
   private static Table cqlTable(StoredTable stored) {
     List<DataType> nameTypes = new ArrayList<>(typesOf(stored, Role.CLUSTERING));
     nameTypes.add(ScalarType.UTF8);
+    Map<Bytes, CollectionType> collections = new HashMap<>();
+    for (StoredColumn column : stored.columns()) {
+      if (column.type() instanceof CollectionType collection && !collection.frozen()) {
+        collections.put(column.name(), collection);
+      }
+    }
+    if (!collections.isEmpty()) {
+      nameTypes.add(new ColumnToCollectionType(collections));
+    }
     DataType values = stored.flags().contains("counter") ? ScalarType.COUNTER : ScalarType.BYTES;
     return table(stored, Layout.CQL, new CompositeType(nameTypes), values)
         .withColumns(stored.columns().stream().map(column -> column.as(column.role())).toList());

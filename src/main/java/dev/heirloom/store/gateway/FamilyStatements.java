@@ -6,6 +6,7 @@ import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.Index;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
+import dev.heirloom.model.TableOptions;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ReversedType;
 import dev.heirloom.type.ScalarType;
@@ -44,7 +45,8 @@ final class FamilyStatements {
                 .formatted(
                     name, columns, table.isCounter() ? "counter" : "blob", String.join(", ", names))
             + " WITH CLUSTERING ORDER BY (%s) AND id = '%s' AND %s"
-                .formatted(String.join(", ", order), table.id(), TableSettings.cql(table));
+                .formatted(
+                    String.join(", ", order), table.id(), options(TableOptions.DEFAULTS, table));
     return table.indexes().isEmpty()
         ? List.of(create)
         : List.of(create, "CREATE INDEX ON " + name + " (value)");
@@ -63,7 +65,8 @@ final class FamilyStatements {
                 "CREATE INDEX %s ON %s (%s)".formatted(name, stored.cql(), column.cql()));
           }
         });
-    statements.add("ALTER TABLE " + stored.cql() + " WITH " + TableSettings.cql(table));
+    statements.add(
+        "ALTER TABLE " + stored.cql() + " WITH " + options(family.table().options(), table));
     for (StoredColumn column : indexedColumns(family, family.table()).keySet()) {
       String index = stored.indexes().get(column);
       if (index != null && !wanted.containsKey(column)) {
@@ -71,6 +74,12 @@ final class FamilyStatements {
       }
     }
     return statements;
+  }
+
+  private static String options(TableOptions old, Table table) {
+    List<String> options = new ArrayList<>(TableSettings.changes(old, table.options()));
+    options.add(DefinitionComment.assignment(table));
+    return String.join(" AND ", options);
   }
 
   private static Map<StoredColumn, Index> indexedColumns(Family family, Table table) {

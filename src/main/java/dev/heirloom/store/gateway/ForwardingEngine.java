@@ -14,6 +14,7 @@ import dev.heirloom.cql.statement.Select;
 import dev.heirloom.cql.statement.Statement;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Permissions;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
@@ -60,6 +61,11 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
       public Result execute(
           List<@Nullable Bytes> values, Permissions permissions, Consistency consistency) {
         authorize(statement, permissions);
+        if (values.size() != variables.size()) {
+          throw RequestException.invalid(
+              "there were %d markers(?) in CQL but %d bound variables"
+                  .formatted(variables.size(), values.size()));
+        }
         BoundStatementBuilder bound = prepared.boundStatementBuilder();
         for (int i = 0; i < values.size(); i++) {
           bound = bound.setBytesUnsafe(i, Backend.toSend(values.get(i)));

@@ -26,7 +26,7 @@ public final class GatewayStore implements Store {
   private final GatewayCatalog catalog;
   private final Ring ring;
 
-  private GatewayStore(Backend backend) {
+  GatewayStore(Backend backend) {
     this.backend = backend;
     ring = GatewayRing.of(backend);
     catalog = new GatewayCatalog(backend);

@@ -2,7 +2,6 @@ package dev.heirloom.store.gateway;
 
 import dev.heirloom.model.Change;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.InvalidValueException;
 import java.util.UUID;
 
 /**
@@ -36,12 +35,6 @@ record RowLock(Bytes holder) {
   }
 
   private boolean fits(Family family) {
-    try {
-      family.clustering().get(0).type().validate(NAME);
-      family.value().type().validate(holder);
-      return true;
-    } catch (InvalidValueException e) {
-      return false;
-    }
+    return family.clustering().get(0).type().accepts(NAME) && family.value().type().accepts(holder);
   }
 }

@@ -3,6 +3,7 @@ package dev.heirloom.store.gateway;
 import static dev.heirloom.store.gateway.Failures.unsupported;
 
 import dev.heirloom.model.Change;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Slice;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
@@ -68,6 +69,10 @@ record RowStatements(Family family, Bytes key, boolean stamped) {
 
   private Cql increment(Change.Increment increment) {
     checkStorable(increment.name());
+    if (family.split(increment.name()).size() < family.clustering().size()) {
+      // It would fail inside Cassandra's counter cache, and look like a timeout.
+      throw shortCounterName();
+    }
     String column = family.columnOf(increment.name()).cql();
     return update()
         .add(" SET " + column + " = " + column + " + ?", Bytes.ofLong(increment.delta()))
@@ -98,8 +103,7 @@ record RowStatements(Family family, Bytes key, boolean stamped) {
           .add(family.where(key, span));
     }
     if (family.table().isCounter()) {
-      throw unsupported(
-          family.table(), "CQL cannot delete a counter whose name lacks components on its own");
+      throw shortCounterName();
     }
     // A DELETE would take the names that extend this one too.
     return update()
@@ -119,6 +123,12 @@ record RowStatements(Family family, Bytes key, boolean stamped) {
 
   private Cql usingTimestamp(long timestamp) {
     return stamped ? new Cql(" USING TIMESTAMP ?", Bytes.ofLong(timestamp)) : new Cql("");
+  }
+
+  private RequestException shortCounterName() {
+    return unsupported(
+        family.table(),
+        "Cassandra 5 cannot change a counter whose name lacks components; copy it into a new family");
   }
 
   /** With BTI files, one such name fails the node's flush and then its restart. */

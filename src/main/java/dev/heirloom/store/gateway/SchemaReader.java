@@ -12,8 +12,10 @@ import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Replication;
 import dev.heirloom.model.Schema;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ReversedType;
+import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads users' keyspaces and tables from one node's {@code system_schema}. */
@@ -91,12 +94,14 @@ record SchemaReader(Backend backend, @Nullable Node node) {
   }
 
   private static StoredColumn column(Row row) {
-    DataType type = BackendTypes.named(textAt(row, "type"));
+    Optional<DataType> known = BackendTypes.named(textAt(row, "type"));
+    DataType type = known.orElse(ScalarType.BYTES);
     return new StoredColumn(
         Bytes.wrap(requireNonNull(row.getByteBuffer("column_name_bytes"))),
         textAt(row, "column_name"),
         Role.valueOf(textAt(row, "kind").toUpperCase(Locale.ROOT)),
-        textAt(row, "clustering_order").equals("desc") ? new ReversedType(type) : type);
+        textAt(row, "clustering_order").equals("desc") ? new ReversedType(type) : type,
+        known.isPresent() && !(type instanceof CollectionType));
   }
 
   private static boolean isNamedBy(@Nullable String target, StoredColumn column) {

@@ -12,8 +12,10 @@ import dev.heirloom.type.ReversedType;
  * @param shownName differs from {@code name} for a declared column of a family that does not sort
  *     by text
  * @param type reversed if it clusters in descending order
+ * @param hasThriftType whether a family could have its type, which is then known exactly
  */
-record StoredColumn(Bytes name, String shownName, ColumnSpec.Role role, DataType type) {
+record StoredColumn(
+    Bytes name, String shownName, ColumnSpec.Role role, DataType type, boolean hasThriftType) {
   String cql() {
     return Cql.identifier(name.toUtf8());
   }

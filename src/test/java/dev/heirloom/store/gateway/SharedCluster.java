@@ -1,0 +1,42 @@
+package dev.heirloom.store.gateway;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import dev.heirloom.store.Rows;
+import dev.heirloom.testing.RealCassandra;
+import dev.heirloom.testing.Release;
+import java.io.IOException;
+
+/**
+ * A keyspace on the shared Cassandra 5 node, a gateway to it, and a way round the gateway.
+ *
+ * @param direct as an administrator would use cqlsh
+ */
+record SharedCluster(String keyspace, CqlSession direct, GatewayStore store)
+    implements AutoCloseable {
+
+  static BackendSettings settings() {
+    return BackendSettings.of(RealCassandra.shared(Release.V5_0).nativeAddress());
+  }
+
+  /** Creates the keyspace and then the tables, which go by {@code %s.name}. */
+  static SharedCluster with(String keyspace, String... definitions) throws IOException {
+    CqlSession direct = Sessions.open(settings());
+    direct.execute(
+        "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}"
+            .formatted(keyspace));
+    for (String definition : definitions) {
+      direct.execute(definition.formatted(keyspace));
+    }
+    return new SharedCluster(keyspace, direct, GatewayStore.connect(settings()));
+  }
+
+  Rows rows(String table) {
+    return new Rows(store, store.catalog().schema().table(keyspace, table));
+  }
+
+  @Override
+  public void close() {
+    store.close();
+    direct.close();
+  }
+}
