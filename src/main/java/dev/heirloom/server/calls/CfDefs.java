@@ -1,7 +1,6 @@
 package dev.heirloom.server.calls;
 
 import static dev.heirloom.model.RequestException.invalid;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
@@ -54,12 +53,12 @@ final class CfDefs {
             Map.of(),
             List.of(),
             CfDefOptions.read(definition));
-    List<ColumnDef> declared = requireNonNullElse(definition.column_metadata, List.of());
+    List<ColumnDef> declared = ColumnDefs.declaredIn(definition);
     List<ColumnSpec> columns = cqlColumns(definition, bare, old);
     declared.forEach(column -> columns.add(ColumnDefs.toColumn(column, bare)));
     Table table = bare.withColumns(columns);
     if (table.columns().size() < columns.size()) {
-      throw invalid("Two columns, or a column and the key, of " + table + " have the same name");
+      throw invalid("A column of " + table + " has the name of its key, or of its values in CQL");
     }
     return table.withIndexes(ColumnDefs.toIndexes(declared, table, keyspace, old));
   }

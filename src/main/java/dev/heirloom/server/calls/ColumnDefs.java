@@ -8,6 +8,7 @@ import dev.heirloom.model.Index;
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
+import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnDef;
 import dev.heirloom.thrift.IndexType;
 import dev.heirloom.type.Bytes;
@@ -15,6 +16,7 @@ import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +25,15 @@ import org.jspecify.annotations.Nullable;
 /** Converts between a family's {@code column_metadata} and its declared columns and indexes. */
 final class ColumnDefs {
   private ColumnDefs() {}
+
+  /** Clients append to what was described, so the last definition of a name is the one meant. */
+  static List<ColumnDef> declaredIn(CfDef family) {
+    Map<Bytes, ColumnDef> byName = new LinkedHashMap<>();
+    for (ColumnDef column : requireNonNullElse(family.column_metadata, List.<ColumnDef>of())) {
+      byName.put(Bytes.wrap(column.name), column);
+    }
+    return List.copyOf(byName.values());
+  }
 
   static ColumnSpec toColumn(ColumnDef definition, Table table) {
     Bytes name = Bytes.wrap(definition.name).copy();

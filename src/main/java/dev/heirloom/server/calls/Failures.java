@@ -2,34 +2,19 @@ package dev.heirloom.server.calls;
 
 import dev.heirloom.model.RequestException;
 import dev.heirloom.server.ThrottledLog;
-import dev.heirloom.thrift.AuthenticationException;
 import dev.heirloom.thrift.InvalidRequestException;
-import dev.heirloom.thrift.NotFoundException;
 import dev.heirloom.thrift.TimedOutException;
 import dev.heirloom.thrift.UnavailableException;
 import dev.heirloom.type.InvalidValueException;
-import java.util.Map;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
-import org.apache.thrift.TFieldIdEnum;
 import org.apache.thrift.protocol.TProtocolException;
 
 /** Turns whatever went wrong in a call into an exception that its method can answer with. */
 final class Failures {
   /** A message may quote a client's text, which can be as long as a frame. */
   private static final int LONGEST_MESSAGE = 1_000;
-
-  /** The name that the IDL gives each exception, in every method that declares it. */
-  private static final Map<Class<?>, String> FIELD_NAMES =
-      Map.of(
-          InvalidRequestException.class, "ire",
-          NotFoundException.class, "nfe",
-          UnavailableException.class, "ue",
-          TimedOutException.class, "te",
-          AuthenticationException.class, "authnx");
-
-  private static final int MOST_EXCEPTIONS = 4;
 
   private final ThrottledLog log;
 
@@ -41,8 +26,8 @@ final class Failures {
   TException answer(Throwable failure, Method<?> method, Session session, Reply reply)
       throws TException {
     TException exception = toThrift(failure, method, session);
-    TBase<?, ?> result = method.result().get();
-    if (setIfDeclared(result, exception)) {
+    TBase<?, ?> result = method.signature().throwing(exception);
+    if (result != null) {
       reply.write(result);
       return exception;
     }
@@ -77,7 +62,7 @@ final class Failures {
       log.warn("Refused a call from " + session.peer().getHostAddress() + ": " + message);
       return new InvalidRequestException(message);
     }
-    if (failure instanceof TException declared && FIELD_NAMES.containsKey(failure.getClass())) {
+    if (failure instanceof TException declared && method.signature().throwing(declared) != null) {
       return declared;
     }
     return internalError(
@@ -87,18 +72,6 @@ final class Failures {
   private TException internalError(Method<?> method, Throwable failure, String message) {
     log.error("A call of " + method.name() + " failed", failure);
     return new TApplicationException(TApplicationException.INTERNAL_ERROR, message);
-  }
-
-  private static <F extends TFieldIdEnum> boolean setIfDeclared(
-      TBase<?, F> result, TException exception) {
-    for (int id = 1; id <= MOST_EXCEPTIONS; id++) {
-      F field = result.fieldForId(id);
-      if (field != null && field.getFieldName().equals(FIELD_NAMES.get(exception.getClass()))) {
-        result.setFieldValue(field, exception);
-        return true;
-      }
-    }
-    return false;
   }
 
   private static String messageOf(Throwable failure) {

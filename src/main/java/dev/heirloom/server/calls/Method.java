@@ -9,19 +9,18 @@ import org.jspecify.annotations.Nullable;
  * One method of the API.
  *
  * @param arguments makes its generated struct of arguments
- * @param result makes its generated result, whose fields tell which exceptions it declares
  */
 record Method<A extends TBase<?, ?>>(
-    String name,
-    Supplier<A> arguments,
-    Supplier<? extends TBase<?, ?>> result,
-    Need<A> need,
-    Handler<A> handler) {
+    Signature signature, Supplier<A> arguments, Need<A> need, Handler<A> handler) {
 
   /** Carries out a call, and writes its result. The arguments share the request's memory. */
   @FunctionalInterface
   interface Handler<A> {
     void answer(Session session, A arguments, Reply reply) throws TException;
+  }
+
+  String name() {
+    return signature.name();
   }
 
   void call(Session session, Request request, Reply reply, @Nullable Trace trace)
@@ -31,7 +30,7 @@ record Method<A extends TBase<?, ?>>(
     }
     A received = request.read(arguments.get());
     if (trace != null) {
-      trace.step("read a request of " + request.size() + " bytes");
+      trace.step("read the request");
     }
     need.rights().accept(session, received);
     if (trace != null) {

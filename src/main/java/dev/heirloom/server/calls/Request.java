@@ -21,13 +21,11 @@ final class Request {
   /** An item decodes into objects many times its size, and real ones take over 30 bytes. */
   private static final int FRAME_BYTES_PER_ITEM = 16;
 
-  private final int size;
   private final TProtocol protocol;
   private final TMessage header;
 
   /** Reads the header, or throws {@link ProtocolException} if there is none. */
   Request(Bytes message, Limits limits) throws ProtocolException {
-    size = message.length();
     try {
       protocol = new CountingProtocol(message, limits);
       header = protocol.readMessageBegin();
@@ -42,10 +40,6 @@ final class Request {
 
   int sequenceNumber() {
     return header.seqid;
-  }
-
-  int size() {
-    return size;
   }
 
   /** Fills the arguments, or throws an exception that says what is wrong and quotes no value. */

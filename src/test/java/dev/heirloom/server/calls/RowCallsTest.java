@@ -24,7 +24,9 @@ import dev.heirloom.model.Cell;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.ColumnPath;
 import dev.heirloom.thrift.ColumnSlice;
+import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
+import dev.heirloom.thrift.CqlResult;
 import dev.heirloom.thrift.MultiSliceRequest;
 import dev.heirloom.thrift.Mutation;
 import dev.heirloom.thrift.SlicePredicate;
@@ -32,6 +34,7 @@ import dev.heirloom.type.Composite;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -153,6 +156,21 @@ class RowCallsTest {
   }
 
   @Test
+  void aCqlTableTakesOnlyCellsThatCqlCanRead() throws TException {
+    cql("CREATE TABLE t (k text, c text, s text STATIC, m map<text, text>, PRIMARY KEY (k, c))");
+    Column element = column("", "value", 1).setName(composite(0, "a", "m", "key"));
+    client.insert(KEY, parent("t"), element, ONE);
+    assertThat(text(cql("SELECT m FROM t").rows.get(0).columns.get(0).value))
+        .contains("key", "value");
+
+    Map.of("needs a component", composite(0, "a", "m"), "static", composite(0, "a", "s"))
+        .forEach(
+            (why, name) ->
+                assertRefused(
+                    why, () -> client.insert(KEY, parent("t"), element.setName(name), ONE)));
+  }
+
+  @Test
   void slicesThatAreOpenAndOverlapAreMerged() throws TException {
     client.system_add_column_family(SERVER.family("F"));
     for (String name : List.of("a", "b", "c", "d", "e")) {
@@ -187,6 +205,10 @@ class RowCallsTest {
     client.truncate("F");
     client.insert(KEY, parent("F"), column("a", "", 1), ONE);
     assertThat(names("F")).containsExactly("a");
+  }
+
+  private CqlResult cql(String statement) throws TException {
+    return client.execute_cql3_query(text(statement), Compression.NONE, ONE);
   }
 
   private List<String> names(String family) throws TException {

@@ -70,7 +70,9 @@ class SchemaComparisonTest {
     return List.of(
         family(),
         family().setColumn_type("Super").setDefault_validation_class("CounterColumnType"),
-        family().setComparator_type("UTF8Type").setColumn_metadata(List.of(indexed)),
+        family()
+            .setComparator_type("UTF8Type")
+            .setColumn_metadata(List.of(new ColumnDef(indexed.name, "LongType"), indexed)),
         family()
             .setKey_validation_class("CompositeType(UTF8Type,Int32Type)")
             .setIndex_interval(4096),
