@@ -101,7 +101,7 @@ public final class Heirloom implements AutoCloseable {
   private InetSocketAddress open(Builder settings) throws IOException {
     Authenticator authenticator =
         Authenticator.forServer(settings.listen, settings.users, settings.allowAnonymous);
-    Timestamps clock = new Timestamps(settings.clock);
+    Timestamps clock = new Timestamps(InstantSource.system(), settings.clock);
     RocksStore store =
         RocksStore.open(
             settings.directory == null ? temporaryDirectory() : settings.directory,
@@ -185,7 +185,10 @@ public final class Heirloom implements AutoCloseable {
       return this;
     }
 
-    /** Sets the clock that expires cells and stamps CQL writes, so that a test can move time. */
+    /**
+     * Sets the clock that expires cells, so that a test can move time. Writes that the server
+     * stamps keep to the real time, as do those that clients stamp.
+     */
     public Builder clock(InstantSource clock) {
       this.clock = clock;
       return this;

@@ -9,6 +9,7 @@ import dev.heirloom.model.Permissions.Right;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -70,6 +71,8 @@ public final class UsersFile {
     Path draft = file.resolveSibling(file.getFileName() + ".new");
     try {
       return PrivateFiles.create(draft);
+    } catch (NoSuchFileException e) {
+      throw new IOException("the directory of " + file + " does not exist", e);
     } catch (FileAlreadyExistsException e) {
       throw new IOException(
           "another command is changing " + file + "; if none is running, delete " + draft, e);

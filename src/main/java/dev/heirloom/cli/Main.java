@@ -4,6 +4,7 @@ import dev.heirloom.client.HeirloomException;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.type.InvalidValueException;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -14,8 +15,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code heirloom} command. */
 @Command(
@@ -80,7 +83,22 @@ public final class Main {
     commands.forEach(line::addSubcommand);
     return line.setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
+        .setParameterExceptionHandler(Main::reportMisuse)
         .setExecutionExceptionHandler(Main::report);
+  }
+
+  /** A long list of options would push the mistake off the screen, so only commands are listed. */
+  private static int reportMisuse(ParameterException mistake, String[] args) {
+    CommandLine command = mistake.getCommandLine();
+    PrintWriter err = command.getErr();
+    err.println(mistake.getMessage());
+    UnmatchedArgumentException.printSuggestions(mistake, err);
+    if (command.getSubcommands().isEmpty()) {
+      err.println("See `" + command.getCommandSpec().qualifiedName() + " --help`.");
+    } else {
+      command.usage(err);
+    }
+    return ExitCode.USAGE;
   }
 
   /** An expected failure is one line. Anything else is a bug, and keeps its stack trace. */

@@ -37,6 +37,7 @@ import picocli.CommandLine.TypeConversionException;
     name = "serve",
     description = "Serve the Thrift API until stopped with Ctrl-C or SIGTERM.",
     footer = "%nExample:%n  heirloom serve --data /var/lib/heirloom --metrics-port 9180",
+    abbreviateSynopsis = true,
     sortOptions = false)
 @SuppressWarnings("NullAway.Init")
 final class ServeCommand implements Callable<Integer> {

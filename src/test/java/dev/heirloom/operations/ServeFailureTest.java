@@ -45,6 +45,14 @@ class ServeFailureTest {
     assertFails(Outcome.of("serve", "--port=0", "--data", data), "RandomPartitioner");
   }
 
+  @Test
+  void aMisusedOptionIsNotBuriedUnderTheHelp() {
+    Outcome outcome = Outcome.of("serve", "--port=70000");
+
+    assertThat(outcome.text()).hasLineCount(2).contains("0 to 65535", "heirloom serve --help");
+    assertThat(outcome.status()).isEqualTo(2);
+  }
+
   private static void assertFails(Outcome outcome, String advice) {
     assertThat(outcome.text()).hasLineCount(1).contains(advice);
     assertThat(outcome.status()).isOne();

@@ -101,10 +101,10 @@ class StorageFaultTest {
       Calls.createKeyspace(client);
       writeRows(client, new ArrayList<>());
     }
-    damageLargest(data, ".log");
+    Path file = damageLargest(data, ".log");
 
     assertThatThrownBy(() -> Heirloom.builder().directory(data).start().close())
-        .hasMessageContainingAll(data.toString(), "checksum mismatch");
+        .hasMessageContainingAll(file.toString(), "restore a backup");
   }
 
   private Path filledDirectory() {
