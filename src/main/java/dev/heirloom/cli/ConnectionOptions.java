@@ -6,12 +6,16 @@ import java.io.Console;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How a tool reaches its server. The names are cassandra-cli's, so {@code -h} is not help. */
 final class ConnectionOptions {
+  private static final Pattern ADDRESS = Pattern.compile("([^:]+|\\[.+])(?::(\\d{1,5}))?");
+
   @Option(
       names = {"-h", "--host", "-host"},
       paramLabel = "HOST",
@@ -63,6 +67,27 @@ final class ConnectionOptions {
       description = "How long to wait for an answer (default: ${DEFAULT-VALUE}).")
   int timeoutSeconds = 60;
 
+  private final String variablePrefix;
+
+  ConnectionOptions() {
+    this("HEIRLOOM_");
+  }
+
+  /** Looks for passwords in environment variables that start with this prefix. */
+  ConnectionOptions(String variablePrefix) {
+    this.variablePrefix = variablePrefix;
+  }
+
+  /** Takes {@code HOST} or {@code HOST:PORT}, with an IPv6 address in brackets. */
+  void setAddress(String address) {
+    Matcher parts = ADDRESS.matcher(address);
+    if (!parts.matches()) {
+      throw new CommandFailure(address + " is not HOST:PORT");
+    }
+    host = parts.group(1);
+    port = parts.group(2) == null ? port : Integer.parseInt(parts.group(2));
+  }
+
   /** The settings that the options spell. This may ask for passwords, so call it once. */
   ConnectionSettings settings() {
     ConnectionSettings settings =
@@ -70,11 +95,13 @@ final class ConnectionOptions {
             .withKeyspace(keyspace)
             .withTimeout(Duration.ofSeconds(timeoutSeconds));
     if (username != null) {
-      settings = settings.withLogin(username, secret(password, "HEIRLOOM_PASSWORD", username));
+      settings =
+          settings.withLogin(username, secret(password, variablePrefix + "PASSWORD", username));
     }
     if (truststore != null) {
       return settings.withTls(
-          truststore, secret(truststorePassword, "HEIRLOOM_TRUSTSTORE_PASSWORD", truststore));
+          truststore,
+          secret(truststorePassword, variablePrefix + "TRUSTSTORE_PASSWORD", truststore));
     }
     return tls ? settings.withTls(defaultTls()) : settings;
   }

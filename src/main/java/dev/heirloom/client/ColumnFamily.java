@@ -1,6 +1,7 @@
 package dev.heirloom.client;
 
 import dev.heirloom.client.HeirloomException.Kind;
+import dev.heirloom.type.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** A column family, reached through one client. Obtain it from {@link HeirloomClient#family}. */
@@ -21,6 +22,11 @@ public final class ColumnFamily {
   /** The row with this key, or with a composite key of these parts; see {@link Values}. */
   public Row row(Object... key) {
     return new Row(this, Values.encodeParts(definition.keyType(), key), null);
+  }
+
+  /** The row with a key that was read from a server, and may predate the key's present type. */
+  public Row storedRow(Bytes key) {
+    return new Row(this, key, null);
   }
 
   /** All rows, in the order of their tokens. */

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnSliceIterator implements Iterator<Cell> {
   private final Pager<Cell> pager;
 
-  /** A scan has already fetched each row's first page. */
-  ColumnSliceIterator(Slice slice, @Nullable List<Cell> firstPage) {
-    pager = new Pager<>(new Cells(slice, slice.row.nameType()), slice.pageSize, slice.limit);
-    if (firstPage != null) {
-      pager.accept(firstPage, slice.pageSize);
-    }
+  ColumnSliceIterator(Slice slice) {
+    pager = new Pager<>(new Cells(slice, slice.nameType()), slice.pageSize, slice.limit);
+  }
+
+  /** Goes on from the cells that a scan got when it asked for {@code count}. */
+  ColumnSliceIterator(Slice slice, List<Cell> firstPage, int count) {
+    this(slice);
+    pager.accept(firstPage, count);
   }
 
   @Override

@@ -39,8 +39,7 @@ public record FamilyDefinition(
         "Super".equals(family.getColumn_type()) ? type(family.getSubcomparator_type()) : null;
     SortedMap<Bytes, DataType> declared =
         new TreeMap<>(Objects.requireNonNullElse(subcomparator, comparator));
-    for (ColumnDef column :
-        Objects.requireNonNullElse(family.getColumn_metadata(), List.<ColumnDef>of())) {
+    for (ColumnDef column : columnsOf(family)) {
       declared.put(Bytes.wrap(column.getName()), type(column.getValidation_class()));
     }
     return new FamilyDefinition(
@@ -51,6 +50,18 @@ public record FamilyDefinition(
         subcomparator,
         type(family.getDefault_validation_class()),
         Collections.unmodifiableSortedMap(declared));
+  }
+
+  /**
+   * The columns that a definition declares. For a super family Cassandra 3 also lists two columns
+   * of its own, "" and "value", which are left out.
+   */
+  public static List<ColumnDef> columnsOf(CfDef family) {
+    List<ColumnDef> listed = Objects.requireNonNullElse(family.getColumn_metadata(), List.of());
+    if (listed.stream().allMatch(column -> column.getName().length > 0)) {
+      return listed;
+    }
+    return listed.stream().filter(column -> !isInternal(column, family)).toList();
   }
 
   /** Whether rows hold super columns. */
@@ -73,6 +84,13 @@ public record FamilyDefinition(
     return isCounter()
         ? ScalarType.LONG
         : declaredColumns.getOrDefault(columnName, defaultValueType);
+  }
+
+  private static boolean isInternal(ColumnDef column, CfDef family) {
+    Bytes name = Bytes.wrap(column.getName());
+    return name.isEmpty()
+        || (name.equals(Bytes.ofUtf8("value"))
+            && column.getValidation_class().equals(family.getDefault_validation_class()));
   }
 
   private static DataType type(@Nullable String name) {

@@ -26,10 +26,16 @@ final class Pager<T> implements Iterator<T> {
     boolean follows(T item, T previous);
 
     boolean isWanted(T item);
+
+    /** Makes each item smaller, if that is possible. */
+    default void askForLess() {}
   }
 
+  /** How Heirloom refuses an answer past its limit. Cassandra has no such limit. */
+  private static final String TOO_LARGE = "ask for a smaller count";
+
   private final Source<T> source;
-  private final int pageSize;
+  private int pageSize;
   private final Queue<T> page = new ArrayDeque<>();
   private long remaining;
   private @Nullable T lastSeen;
@@ -58,8 +64,7 @@ final class Pager<T> implements Iterator<T> {
   @Override
   public boolean hasNext() {
     while (remaining > 0 && page.isEmpty() && !exhausted) {
-      int count = (int) Math.min(pageSize, remaining) + (lastSeen == null ? 0 : 1);
-      accept(source.fetch(lastSeen, count), count);
+      fetch();
     }
     return remaining > 0 && !page.isEmpty();
   }
@@ -90,6 +95,19 @@ final class Pager<T> implements Iterator<T> {
     if (!exhausted && !advanced) {
       throw new HeirloomException(
           Kind.SERVER_ERROR, "The server answered with a page that lies before its start");
+    }
+  }
+
+  private void fetch() {
+    int count = (int) Math.min(pageSize, remaining) + (lastSeen == null ? 0 : 1);
+    try {
+      accept(source.fetch(lastSeen, count), count);
+    } catch (HeirloomException e) {
+      if (pageSize == 1 || !String.valueOf(e.getMessage()).contains(TOO_LARGE)) {
+        throw e;
+      }
+      pageSize /= 2;
+      source.askForLess();
     }
   }
 

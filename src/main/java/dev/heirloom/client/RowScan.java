@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * and pages by itself, across rows and within each. Rows without a live cell are left out.
  */
 public final class RowScan implements Iterable<ScannedRow> {
-  private static final int DEFAULT_PAGE_SIZE = 100;
+  private static final int DEFAULT_ROWS = 200;
+  private static final int MOST_CELLS_WITH_ROW = 100;
 
   private final ColumnFamily family;
   private final KeyRange range;
@@ -28,8 +29,8 @@ public final class RowScan implements Iterable<ScannedRow> {
     this(
         family,
         keys(Bytes.EMPTY, Bytes.EMPTY),
-        DEFAULT_PAGE_SIZE,
-        DEFAULT_PAGE_SIZE,
+        DEFAULT_ROWS,
+        Slice.DEFAULT_PAGE_SIZE,
         Long.MAX_VALUE);
   }
 
@@ -54,7 +55,10 @@ public final class RowScan implements Iterable<ScannedRow> {
     return within(new KeyRange().setStart_token(after).setEnd_token(last));
   }
 
-  /** Fetches this many rows in a call, and this many cells of each, rather than 100 and 100. */
+  /**
+   * Fetches this many rows in a call, and this many cells of a row, rather than 200 and 1,000. At
+   * most 100 cells come with the row itself.
+   */
   public RowScan pageSize(int rows, int cells) {
     return new RowScan(family, range, rows, cells, limit);
   }
@@ -92,10 +96,17 @@ public final class RowScan implements Iterable<ScannedRow> {
   }
 
   private Slice slice(Bytes key) {
-    return new Row(family, key, null).slice().pageSize(cellsPerPage);
+    return family.storedRow(key).slice().pageSize(cellsPerPage);
   }
 
   private final class Rows implements Pager.Source<ScannedRow> {
+    private int cellsWithRow = Math.min(cellsPerPage, MOST_CELLS_WITH_ROW);
+
+    @Override
+    public void askForLess() {
+      cellsWithRow = Math.max(1, cellsWithRow / 2);
+    }
+
     @Override
     public List<ScannedRow> fetch(@Nullable ScannedRow start, int count) {
       KeyRange page = range.deepCopy().setCount(count);
@@ -103,7 +114,7 @@ public final class RowScan implements Iterable<ScannedRow> {
         page.setStart_key(start.key().toBuffer()).unsetStart_token();
       }
       ColumnParent parent = new ColumnParent(family.definition().name());
-      SlicePredicate cells = slice(Bytes.EMPTY).predicate(Bytes.EMPTY, cellsPerPage);
+      SlicePredicate cells = slice(Bytes.EMPTY).predicate(Bytes.EMPTY, cellsWithRow);
       return family
           .call(
               thrift -> thrift.get_range_slices(parent, cells, page, family.client().consistency()))
@@ -124,7 +135,7 @@ public final class RowScan implements Iterable<ScannedRow> {
 
     private ScannedRow row(KeySlice read) {
       Slice slice = slice(Bytes.wrap(read.bufferForKey()));
-      return new ScannedRow(slice, slice.row.cells(read.getColumns()));
+      return new ScannedRow(slice, slice.row.cells(read.getColumns()), cellsWithRow);
     }
   }
 }

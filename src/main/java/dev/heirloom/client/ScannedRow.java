@@ -7,10 +7,12 @@ import java.util.List;
 public final class ScannedRow implements Iterable<Cell> {
   private final Slice slice;
   private final List<Cell> firstPage;
+  private final int requested;
 
-  ScannedRow(Slice slice, List<Cell> firstPage) {
+  ScannedRow(Slice slice, List<Cell> firstPage, int requested) {
     this.slice = slice;
     this.firstPage = firstPage;
+    this.requested = requested;
   }
 
   /** The encoded key. */
@@ -25,7 +27,7 @@ public final class ScannedRow implements Iterable<Cell> {
 
   @Override
   public ColumnSliceIterator iterator() {
-    return new ColumnSliceIterator(slice, firstPage);
+    return new ColumnSliceIterator(slice, firstPage, requested);
   }
 
   boolean isEmpty() {

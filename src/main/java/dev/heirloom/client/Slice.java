@@ -3,6 +3,7 @@ package dev.heirloom.client;
 import dev.heirloom.thrift.SlicePredicate;
 import dev.heirloom.thrift.SliceRange;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
  * with one page in memory at a time. The pages are not one snapshot.
  */
 public final class Slice implements Iterable<Cell> {
-  private static final int DEFAULT_PAGE_SIZE = 1_000;
+  static final int DEFAULT_PAGE_SIZE = 1_000;
 
   final Row row;
   final Bounds forwardBounds;
@@ -46,6 +47,11 @@ public final class Slice implements Iterable<Cell> {
     return new Slice(row, forwardBounds, isReversed, pageSize, cells);
   }
 
+  /** The type of the cells' names, and of the bounds. */
+  public DataType nameType() {
+    return row.nameType();
+  }
+
   /** The {@code start} that Thrift is sent first, with its end-of-component byte. Empty is open. */
   public Bytes start() {
     return bounds().start().name();
@@ -58,7 +64,7 @@ public final class Slice implements Iterable<Cell> {
 
   @Override
   public ColumnSliceIterator iterator() {
-    return new ColumnSliceIterator(this, null);
+    return new ColumnSliceIterator(this);
   }
 
   /** The cells, fetched as the stream needs them. */
@@ -81,6 +87,6 @@ public final class Slice implements Iterable<Cell> {
   }
 
   List<Cell> read(Bytes start, int count) {
-    return forwardBounds.isEmpty(row.nameType()) ? List.of() : row.read(predicate(start, count));
+    return forwardBounds.isEmpty(nameType()) ? List.of() : row.read(predicate(start, count));
   }
 }

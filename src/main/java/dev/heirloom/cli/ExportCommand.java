@@ -1,0 +1,90 @@
+package dev.heirloom.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
+import dev.heirloom.client.ColumnFamily;
+import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.client.bulk.Progress;
+import dev.heirloom.csv.CsvExporter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code heirloom export}. */
+@Command(
+    name = "export",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    description = "Write a column family as CSV that load reads back exactly.",
+    footer =
+        "%nExample:%n  heirloom export cities.csv -k Tutorial --column-family CountryStateCity")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class ExportCommand implements Callable<Integer> {
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "The file to write (default: -, standard output).")
+  Path file = Path.of("-");
+
+  @Mixin FamilyOptions source;
+
+  @Option(names = "--row-key", paramLabel = "TEXT", description = "Export only this row.")
+  @Nullable String rowKey;
+
+  @Override
+  public Integer call() throws IOException {
+    try (HeirloomClient client = HeirloomClient.connect(source.settings())) {
+      ColumnFamily family = client.family(source.family);
+      Stopwatch stopwatch = new Stopwatch();
+      long cells = file.toString().equals("-") ? toStandardOutput(family) : toFile(family);
+      spec.commandLine()
+          .getErr()
+          .printf("Exported %s cells from %s %s%n", cells, source.family, stopwatch.pace(cells));
+    }
+    return ExitCode.OK;
+  }
+
+  /** {@code System.out} would use the locale's encoding, and hide a full disk or a closed pipe. */
+  private long toStandardOutput(ColumnFamily family) throws IOException {
+    Writer out = new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8);
+    return export(family, out, Progress.NONE);
+  }
+
+  /** A failed export must neither pass for a whole one nor destroy an earlier one. */
+  private long toFile(ColumnFamily family) throws IOException {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new CommandFailure(file + " is not a regular file; give - to write to standard output");
+    }
+    Path directory = file.toAbsolutePath().resolveSibling(".").toRealPath();
+    Path partial = Files.createTempFile(directory, file.getFileName() + ".", ".partial");
+    partial.toFile().deleteOnExit();
+    long cells;
+    try (Writer out = Files.newBufferedWriter(partial);
+        ProgressDisplay progress = new ProgressDisplay()) {
+      cells = export(family, out, progress);
+    }
+    Files.move(partial, file, REPLACE_EXISTING);
+    return cells;
+  }
+
+  private long export(ColumnFamily family, Writer out, Progress progress) throws IOException {
+    CsvExporter exporter = new CsvExporter(family, out, progress);
+    return rowKey == null ? exporter.exportAll() : exporter.exportRow(rowKey);
+  }
+}

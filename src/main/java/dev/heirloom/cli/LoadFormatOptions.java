@@ -1,0 +1,85 @@
+package dev.heirloom.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.heirloom.csv.CsvFormat;
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** What {@code load} may need to be told about a file. */
+final class LoadFormatOptions {
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "The file's character set (default: ${DEFAULT-VALUE}).")
+  Charset encoding = UTF_8;
+
+  @Option(
+      names = "--separator",
+      paramLabel = "CHAR",
+      converter = Separator.class,
+      description = "What parts the fields, or 'tab' (default: whichever of , ; | and tab fits).")
+  @Nullable Character separator;
+
+  @Option(
+      names = "--header",
+      negatable = true,
+      description = "Whether a line names the fields; needed when all are given by position.")
+  @Nullable Boolean header;
+
+  @Option(
+      names = "--decimal-mark",
+      paramLabel = "CHAR",
+      converter = DecimalMark.class,
+      description = "A comma or a point; needed for numbers such as 12,5 or 1,234.")
+  @Nullable Character decimalMark;
+
+  @Option(
+      names = "--date-format",
+      paramLabel = "PATTERN",
+      description = "Such as dd/MM/yyyy, millis or seconds; needed for ambiguous dates.")
+  @Nullable String dateFormat;
+
+  @Option(
+      names = "--time-zone",
+      paramLabel = "ZONE",
+      description = "The zone of times that name none (default: ${DEFAULT-VALUE}).")
+  ZoneId timeZone = ZoneId.of("UTC");
+
+  CsvFormat format() {
+    return new CsvFormat()
+        .encoding(encoding)
+        .separator(separator)
+        .header(header)
+        .decimalMark(decimalMark)
+        .dateFormat(dateFormat)
+        .timeZone(timeZone);
+  }
+
+  static final class Separator implements ITypeConverter<Character> {
+    @Override
+    public Character convert(String text) {
+      if (text.equals("tab") || text.equals("\\t")) {
+        return '\t';
+      }
+      if (!text.matches("[^\"#\\r\\n]") || text.length() > 1) {
+        throw new TypeConversionException("give 'tab', or one character other than \" and #");
+      }
+      return text.charAt(0);
+    }
+  }
+
+  static final class DecimalMark implements ITypeConverter<Character> {
+    @Override
+    public Character convert(String text) {
+      if (!text.matches("[.,]")) {
+        throw new TypeConversionException("give a comma or a point");
+      }
+      return text.charAt(0);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.heirloom.client.bulk;
+
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.InvalidValueException;
+import java.util.regex.Pattern;
+
+/** Keeps users' text from flooding or driving the terminal that shows a message. */
+public final class Messages {
+  private static final int LONGEST_EXCERPT = 80;
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}]");
+
+  private Messages() {}
+
+  public static String quote(String text) {
+    boolean isLong = text.length() > LONGEST_EXCERPT;
+    return "'" + (isLong ? text.substring(0, LONGEST_EXCERPT) + "..." : text) + "'";
+  }
+
+  /** A stored key, name or value, in hex if its type cannot hold it. */
+  public static String quote(DataType type, Bytes value) {
+    try {
+      type.validate(value);
+      return printable(quote(type.format(value)));
+    } catch (InvalidValueException e) {
+      return quote(value.toString());
+    }
+  }
+
+  public static String printable(String message) {
+    return UNPRINTABLE
+        .matcher(message)
+        .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
+  }
+}

@@ -1,0 +1,136 @@
+package dev.heirloom.csv;
+
+import dev.heirloom.client.FamilyDefinition;
+import dev.heirloom.client.Values;
+import dev.heirloom.client.bulk.Address;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.Composite;
+import dev.heirloom.type.CompositeType;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.DynamicCompositeType;
+import dev.heirloom.type.InvalidValueException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** Turns records into cells, and checks whatever a server would refuse. */
+final class CellMaker {
+  private static final int LONGEST_NAME = 0xffff;
+
+  /** Leaves room for the rest of a batch in a frame of 15 MiB. */
+  private static final int LONGEST_VALUE = 14 << 20;
+
+  record NewCell(Address address, Bytes value) {}
+
+  private final FamilyDefinition family;
+  private final Shape shape;
+  private final Charset encoding;
+  private final Fields fields;
+  private final boolean isExport;
+  private final BiFunction<DataType, String, Bytes> parser;
+
+  CellMaker(FamilyDefinition family, CsvMapping mapping, CsvFormat format, Shape shape)
+      throws CsvException {
+    this.family = family;
+    this.shape = shape;
+    this.encoding = format.encoding;
+    this.fields = new Fields(family, mapping, shape);
+    FieldParser plain = new FieldParser(format);
+    isExport = shape.header().equals(ExportText.header(family));
+    parser = isExport ? new ExportText(plain)::parse : plain::parse;
+  }
+
+  List<NewCell> cells(Line line) throws BadRecord {
+    checkWhole(line);
+    Bytes key =
+        fields.rowKey != null ? fields.rowKey : name(line, fields.key, family.keyType(), "row key");
+    Bytes parent =
+        family.isSuper() ? name(line, fields.superColumn, family.comparator(), "name") : null;
+    if (fields.name.length > 0) {
+      Bytes name = name(line, fields.name, family.columnNameType(), "name");
+      return List.of(new NewCell(new Address(key, parent, name), value(line, fields.value, name)));
+    }
+    List<NewCell> cells = new ArrayList<>();
+    for (Fields.Column column : fields.columns) {
+      if (column.takesEmpty() || !line.fields().get(column.index()).isEmpty()) {
+        Bytes value = value(line, new int[] {column.index()}, column.name());
+        cells.add(new NewCell(new Address(key, parent, column.name()), value));
+      }
+    }
+    return cells;
+  }
+
+  private void checkWhole(Line line) throws BadRecord {
+    for (int i = 0; i < line.width(); i++) {
+      if (Lines.isUndecodable(line.fields().get(i))) {
+        throw bad(line, i, Lines.encodingAdvice(encoding));
+      }
+    }
+    if (line.width() != shape.width()) {
+      String counts = "fields: %d, and the table has %d".formatted(line.width(), shape.width());
+      throw line.width() < shape.width()
+          ? bad(line, line.width(), "it is missing; too few " + counts)
+          : bad(line, shape.width(), "too many " + counts + "; is a separator not quoted?");
+    }
+    if (!isExport && line.fields().equals(shape.header())) {
+      throw bad(line, 0, "the line repeats the header");
+    }
+  }
+
+  private Bytes name(Line line, int[] indexes, DataType type, String role) throws BadRecord {
+    Bytes name = read(line, indexes, type);
+    if (name.isEmpty() || name.length() > LONGEST_NAME) {
+      throw bad(
+          line,
+          indexes[0],
+          "a %s needs 1 to %,d bytes, and this has %,d"
+              .formatted(role, LONGEST_NAME, name.length()));
+    }
+    if (type instanceof CompositeType && name.get(name.length() - 1) != Composite.EXACT) {
+      throw bad(line, indexes[0], "a final :_ or :! marks a bound, and cannot be stored");
+    }
+    return name;
+  }
+
+  private Bytes value(Line line, int[] indexes, Bytes name) throws BadRecord {
+    if (indexes.length == 0) {
+      return Bytes.EMPTY;
+    }
+    Bytes value = read(line, indexes, family.valueType(name));
+    if (value.length() > LONGEST_VALUE) {
+      throw bad(line, indexes[0], "a value may have %,d bytes at most".formatted(LONGEST_VALUE));
+    }
+    if (family.isCounter() && (value.isEmpty() || value.getLong(0) == Long.MIN_VALUE)) {
+      throw bad(line, indexes[0], "a counter needs an amount above " + Long.MIN_VALUE);
+    }
+    return value;
+  }
+
+  private Bytes read(Line line, int[] indexes, DataType type) throws BadRecord {
+    int index = indexes[0];
+    try {
+      if (indexes.length == 1) {
+        return parser.apply(type, line.fields().get(index));
+      }
+      if (type.unreversed() instanceof DynamicCompositeType) {
+        return Values.encode(type, Arrays.stream(indexes).mapToObj(line.fields()::get).toList());
+      }
+      List<DataType> types = Fields.partTypes(type, indexes.length);
+      Bytes[] parts = new Bytes[indexes.length];
+      for (int i = 0; i < parts.length; i++) {
+        index = indexes[i];
+        parts[i] = parser.apply(types.get(i), line.fields().get(index));
+      }
+      return Composite.of(parts).encode();
+    } catch (InvalidValueException e) {
+      boolean isEmpty = line.fields().get(index).isEmpty();
+      throw bad(line, index, (isEmpty ? "it is empty: " : "") + e.getMessage());
+    }
+  }
+
+  private BadRecord bad(Line line, int index, String cause) {
+    return new BadRecord("Line " + line.number() + ", " + shape.describe(index) + ": " + cause);
+  }
+}

@@ -1,0 +1,198 @@
+package dev.heirloom.csv;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.heirloom.client.bulk.Messages;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a file's separator and header, by trying each separator on each of its first lines. */
+final class ShapeFinder {
+  private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+  private static final int SAMPLE_LINES = 50;
+  private static final int SAMPLE_CHARACTERS = 1 << 20;
+
+  /** A line as one separator would split it. */
+  private record Reading(char separator, Line line) {}
+
+  /** The commonest width under one separator, and how many lines have it. */
+  private record Fit(char separator, int width, long lines) {}
+
+  private final CsvFormat format;
+  private final List<Character> separators;
+  private final String sample;
+  private final List<Reading> readings = new ArrayList<>();
+
+  private ShapeFinder(CsvFormat format, String sample) throws IOException {
+    this.format = format;
+    this.separators = format.separator == null ? SEPARATORS : List.of(format.separator);
+    this.sample = sample;
+    for (char separator : separators) {
+      for (int skipped = 0; skipped < SAMPLE_LINES; skipped++) {
+        Line line = firstLine(sample, separator, skipped);
+        if (line != null && line.number() == skipped + 1) {
+          readings.add(new Reading(separator, line));
+        }
+      }
+    }
+  }
+
+  /** The shape of a file that must have these fields. */
+  static Shape find(Path file, CsvFormat format, List<String> fields) throws IOException {
+    char[] sample = new char[SAMPLE_CHARACTERS];
+    int length;
+    try (BufferedReader text = Lines.open(file, format.encoding)) {
+      length = Math.max(0, text.read(sample));
+    }
+    return new ShapeFinder(format, new String(sample, 0, length)).find(fields);
+  }
+
+  private Shape find(List<String> fields) throws IOException {
+    if (readings.isEmpty()) {
+      Line unreadable = lines(sample, separators.get(0), 0).next();
+      throw new CsvException(
+          unreadable == null
+              ? "The file is empty"
+              : "The first " + SAMPLE_LINES + " lines hold no table");
+    }
+    List<String> names = fields.stream().filter(field -> !Shape.isPosition(field)).toList();
+    if (!names.isEmpty()) {
+      if (Boolean.FALSE.equals(format.hasHeader)) {
+        throw new CsvException("Without a header, give a position in place of " + names.get(0));
+      }
+      return byNames(names);
+    }
+    if (format.hasHeader == null && !fields.isEmpty()) {
+      throw new CsvException(
+          "Fields are chosen by position, so say whether line %d is data: --header or --no-header"
+              .formatted(readings.get(0).line.number()));
+    }
+    return byWidths(!Boolean.FALSE.equals(format.hasHeader));
+  }
+
+  /** The header is the line with all the names. A title may have them too, but is narrower. */
+  private Shape byNames(List<String> names) throws IOException {
+    Reading best =
+        readings.stream()
+            .max(
+                comparingInt((Reading reading) -> -missing(names, reading.line).size())
+                    .thenComparingInt(reading -> reading.line.width()))
+            .orElseThrow();
+    List<String> missing = missing(names, best.line);
+    if (missing.isEmpty()) {
+      return headed(best);
+    }
+    refuseMisreadFile();
+    throw new CsvException(
+        "No header names the field %s; line %d has %s"
+            .formatted(
+                String.join(" or ", missing),
+                best.line.number(),
+                Messages.quote(String.join(", ", best.line.fields()))));
+  }
+
+  private Shape byWidths(boolean hasHeader) throws IOException {
+    List<Fit> fits =
+        separators.stream()
+            .flatMap(separator -> fit(separator).stream())
+            .sorted(comparingLong(Fit::lines).reversed())
+            .toList();
+    if (fits.isEmpty()) {
+      refuseMisreadFile();
+      Reading first = readings.get(0);
+      return hasHeader ? headed(first) : new Shape(first.separator, 0, List.of(), 1);
+    }
+    Fit best = fits.get(0);
+    if (fits.size() > 1 && fits.get(1).lines == best.lines) {
+      throw new CsvException(
+          "Both '%s' and '%s' could part the fields; choose with --separator"
+              .formatted(best.separator, fits.get(1).separator));
+    }
+    return hasHeader
+        ? headed(firstHeading(best))
+        : new Shape(best.separator, 0, List.of(), best.width);
+  }
+
+  /** A spreadsheet pads a title with empty fields, so a header must fill more than one. */
+  private Reading firstHeading(Fit fit) {
+    List<Reading> fitting =
+        readings.stream()
+            .filter(each -> each.separator == fit.separator && each.line.width() == fit.width)
+            .toList();
+    return fitting.stream()
+        .filter(each -> each.line.fields().stream().filter(field -> !field.isEmpty()).count() > 1)
+        .findFirst()
+        .orElse(fitting.get(0));
+  }
+
+  private List<Fit> fit(char separator) {
+    Map<Integer, Long> widths =
+        readings.stream()
+            .filter(reading -> reading.separator == separator && reading.line.width() > 1)
+            .collect(groupingBy(reading -> reading.line.width(), counting()));
+    return widths.entrySet().stream()
+        .map(width -> new Fit(separator, width.getKey(), width.getValue()))
+        .sorted(comparingLong(Fit::lines).reversed())
+        .limit(1)
+        .toList();
+  }
+
+  private Shape headed(Reading reading) throws CsvException {
+    Line header = reading.line;
+    if (header.fields().stream().anyMatch(Lines::isUndecodable)) {
+      throw undecodable(header);
+    }
+    return new Shape(reading.separator, header.number() - 1, header.fields(), header.width());
+  }
+
+  /** Names the cause where no table was found because the whole file is read wrongly. */
+  private void refuseMisreadFile() throws IOException {
+    Line first = readings.get(0).line;
+    String text = String.join("", first.fields());
+    if (Lines.isUndecodable(text) || text.contains("\0")) {
+      throw undecodable(first);
+    }
+    boolean oneFieldEach = readings.stream().allMatch(reading -> reading.line.width() == 1);
+    if (oneFieldEach && format.separator == null && readings.stream().allMatch(this::holdsRecord)) {
+      throw new CsvException(
+          "Line %d, field 1: each whole line is one quoted field, %s. Split the text into columns"
+                  .formatted(first.number(), Messages.quote(text))
+              + " in the spreadsheet and save it again, or name a --separator if it is meant so");
+    }
+  }
+
+  private boolean holdsRecord(Reading reading) {
+    return reading.line.fields().get(0).chars().anyMatch(c -> SEPARATORS.contains((char) c));
+  }
+
+  private CsvException undecodable(Line line) {
+    return new CsvException("Line " + line.number() + ": " + Lines.encodingAdvice(format.encoding));
+  }
+
+  private static List<String> missing(List<String> names, Line line) {
+    List<String> present = line.fields().stream().map(Shape::folded).toList();
+    return names.stream().filter(name -> !present.contains(Shape.folded(name))).toList();
+  }
+
+  private static @Nullable Line firstLine(String text, char separator, int skipped)
+      throws IOException {
+    try {
+      return lines(text, separator, skipped).next();
+    } catch (CsvException notWithThisSeparator) {
+      return null;
+    }
+  }
+
+  private static Lines lines(String text, char separator, int skipped) throws IOException {
+    return new Lines(new BufferedReader(new StringReader(text)), separator, skipped);
+  }
+}
