@@ -13,6 +13,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <skipTests>false</skipTests>
     <thrift.home>${project.build.directory}/thrift-compiler</thrift.home>
     <thrift.sources>${project.build.directory}/generated-sources/thrift</thrift.sources>
   </properties>
@@ -411,6 +412,48 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <!-- Not the library jar, whose Thrift is relocated. -->
+          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <systemPropertyVariables><heirloom.version>${project.version}</heirloom.version></systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution><goals><goal>integration-test</goal><goal>verify</goal></goals></execution>
+        </executions>
+      </plugin>
+      <!-- Builds the examples and src/it against the library, installed in target/it-repository. -->
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.10.1</version>
+        <configuration>
+          <skipInvocation>${skipTests}</skipInvocation>
+          <skipInstallation>${skipTests}</skipInstallation>
+          <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
+          <settingsFile>src/it/settings.xml</settingsFile>
+          <mergeUserSettings>true</mergeUserSettings>
+          <goals><goal>test</goal></goals>
+          <streamLogsOnFailures>true</streamLogsOnFailures>
+        </configuration>
+        <executions>
+          <execution>
+            <id>clients</id>
+            <goals><goal>install</goal><goal>run</goal></goals>
+            <configuration><cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo></configuration>
+          </execution>
+          <execution>
+            <id>examples</id>
+            <goals><goal>run</goal></goals>
+            <configuration>
+              <projectsDirectory>examples</projectsDirectory>
+              <cloneProjectsTo>${project.build.directory}/examples</cloneProjectsTo>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <version>3.1.4</version>
       </plugin>
@@ -450,6 +493,27 @@
                   </annotationProcessorPaths>
                 </configuration>
               </execution>
+            </executions>
+          </plugin>
+          <!-- The public API is what this documents. All else is internal. -->
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourcepath>src/main/java</sourcepath>
+              <sourceFileIncludes>
+                <include>dev/heirloom/*.java</include>
+                <include>dev/heirloom/client/*.java</include>
+                <include>dev/heirloom/csv/*.java</include>
+                <include>dev/heirloom/junit/*.java</include>
+                <include>dev/heirloom/type/Bytes.java</include>
+              </sourceFileIncludes>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution><goals><goal>jar</goal></goals></execution>
             </executions>
           </plugin>
           <plugin>

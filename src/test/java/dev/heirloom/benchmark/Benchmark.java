@@ -1,7 +1,6 @@
 package dev.heirloom.benchmark;
 
 import java.net.InetAddress;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -30,6 +29,8 @@ import picocli.CommandLine.Spec;
       "  restart    reads of many cells after a restart",
       "  scaling    a slice beside more cells, deletions, families and connections",
       "  loader     the load command beside the batch workload",
+      "",
+      "cli/benchmark gateway, alone, measures the latency that the gateway adds.",
       ""
     },
     footer = "%nExample:%n  cli/benchmark workloads --only slice,page")
@@ -74,7 +75,8 @@ public final class Benchmark implements Callable<Integer> {
     List<String> names = Comparison.allWorkloads(settings).stream().map(Workload::name).toList();
     require(settings.only == null || names.containsAll(settings.only), "Workloads are " + names);
 
-    Report report = new Report(Files.createDirectories(Server.WORK).resolve("report.md"));
+    HeirloomServer.install();
+    Report report = new Report(Server.WORK.resolve("report.md"));
     report.line(
         "%d %s cores, Java %s, %d connections, %s s for each workload and server."
             .formatted(
