@@ -139,8 +139,10 @@ record Family(Table table) {
           "[%s]=[%s] failed %s validation (%s)"
               .formatted(name.toHex(), value.toHex(), checking, e.getMessage()));
     }
-    row().cellName(expression.column_name);
-    return new Filter(name, Filter.Operator.valueOf(expression.op.name()), value);
+    return new Filter(
+        row().cellName(expression.column_name),
+        Filter.Operator.valueOf(expression.op.name()),
+        value);
   }
 
   /** The index of the values under a cell name. */

@@ -1,17 +1,11 @@
 package dev.heirloom.server.calls;
 
-import java.util.function.Supplier;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One method of the API.
- *
- * @param arguments makes its generated struct of arguments
- */
-record Method<A extends TBase<?, ?>>(
-    Signature signature, Supplier<A> arguments, Need<A> need, Handler<A> handler) {
+/** One method of the API. */
+record Method<A extends TBase<A, ?>>(Signature<A> signature, Need<A> need, Handler<A> handler) {
 
   /** Carries out a call, and writes its result. The arguments share the request's memory. */
   @FunctionalInterface
@@ -28,7 +22,7 @@ record Method<A extends TBase<?, ?>>(
     if (need.login()) {
       session.requireLogin();
     }
-    A received = request.read(arguments.get());
+    A received = request.read(signature.newArguments());
     if (trace != null) {
       trace.step("read the request");
     }

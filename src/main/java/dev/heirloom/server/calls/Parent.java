@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param superColumn null for a row
  */
 record Parent(Table table, @Nullable Bytes superColumn) {
+  private static final int TWO_COMPONENTS_OVERHEAD = 6;
+
   boolean holdsSuperColumns() {
     return superColumn == null && table.layout() == Layout.SUPER;
   }
@@ -89,8 +91,8 @@ record Parent(Table table, @Nullable Bytes superColumn) {
       return superColumn == null ? null : Composite.of(superColumn).withEnd(side).encode();
     }
     Bytes name = Bytes.wrap(sent);
-    if (name.length() > Cell.LONGEST_NAME) {
-      throw invalid("range " + which + " length cannot be larger than " + Cell.LONGEST_NAME);
+    if (name.length() > longestName()) {
+      throw invalid("range " + which + " length cannot be larger than " + longestName());
     }
     nameType().validate(name);
     if (superColumn != null) {
@@ -99,13 +101,22 @@ record Parent(Table table, @Nullable Bytes superColumn) {
     return holdsSuperColumns() ? Composite.of(name).withEnd(side).encode() : name;
   }
 
+  /** A super column's name and a subcolumn's share the limit of the composite that they make. */
+  private int longestName() {
+    if (table.layout() != Layout.SUPER) {
+      return Cell.LONGEST_NAME;
+    }
+    int taken = superColumn == null ? 0 : superColumn.length();
+    return Cell.LONGEST_NAME - TWO_COMPONENTS_OVERHEAD - taken;
+  }
+
   private Bytes checked(ByteBuffer sent, String kind) {
     Bytes name = Bytes.wrap(sent);
     if (name.isEmpty()) {
       throw invalid(kind + " name must not be empty");
     }
-    if (name.length() > Cell.LONGEST_NAME) {
-      throw invalid(kind + " name length must not be greater than " + Cell.LONGEST_NAME);
+    if (name.length() > longestName()) {
+      throw invalid(kind + " name length must not be greater than " + longestName());
     }
     nameType().validate(name);
     return name;

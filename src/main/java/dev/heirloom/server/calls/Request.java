@@ -50,6 +50,10 @@ final class Request {
     } catch (TTransportException e) {
       throw new TProtocolException("it is cut short, or a length or type in it is wrong", e);
     } catch (TException e) {
+      if (e instanceof TProtocolException cause
+          && cause.getType() == TProtocolException.DEPTH_LIMIT) {
+        throw new TProtocolException("its structs and collections nest too deep", e);
+      }
       // Generated code appends the struct's contents to its complaint about a missing field.
       throw new TProtocolException(String.valueOf(e.getMessage()).split(" Struct: ", 2)[0], e);
     }

@@ -114,7 +114,7 @@ class MalformedCallsTest {
       }
     }
     send("get", arguments);
-    assertRefused("depth", client::recv_get);
+    assertRefused("nest too deep", client::recv_get);
   }
 
   @Test

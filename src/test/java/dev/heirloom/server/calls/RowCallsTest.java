@@ -22,6 +22,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.model.Cell;
 import dev.heirloom.thrift.Column;
+import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ColumnPath;
 import dev.heirloom.thrift.ColumnSlice;
 import dev.heirloom.thrift.Compression;
@@ -125,6 +126,19 @@ class RowCallsTest {
     client.insert(KEY, parent("S").setSuper_column(text("b")), column("x", "", 1), ONE);
     assertThat(client.get_count(KEY, parent("S"), slice("c", "a", 9), ONE)).isZero();
     assertThat(client.get_count(KEY, parent("S").setSuper_column(EMPTY), EVERYTHING, ONE)).isZero();
+  }
+
+  @Test
+  void theNamesOfASuperColumnAndItsColumnShareOneLimit() throws TException {
+    client.system_add_column_family(SERVER.family("S").setColumn_type("Super"));
+    String longest = "s".repeat(65_528);
+    ColumnParent parent = parent("S").setSuper_column(text(longest));
+    client.insert(KEY, parent, column("a", "", 1), ONE);
+    assertThat(names("S")).containsExactly(longest);
+
+    assertRefused("length", () -> client.insert(KEY, parent, column("ab", "", 1), ONE));
+    assertRefused(
+        "length", () -> client.get_slice(KEY, parent("S"), slice("s".repeat(0xffff), "", 1), ONE));
   }
 
   @Test
