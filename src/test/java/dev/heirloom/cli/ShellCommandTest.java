@@ -53,6 +53,16 @@ class ShellCommandTest extends ShellTestBase {
   }
 
   @Test
+  void anUnavailableServerEndsEvenAScriptThatGoesOnPastErrors() {
+    Result result =
+        run("shell", "consistencylevel as THREE; get F[00]; show api version;", "-k", "Shop");
+
+    assertThat(result.status).isEqualTo(1);
+    assertThat(result.out).doesNotContain("20.1.0");
+    assertThat(result.err).contains("Too few replicas");
+  }
+
+  @Test
   void batchModeIsQuietUnlessVerbose() {
     Result quiet = run("shell", FAILS_MIDWAY, "-B");
 

@@ -2,12 +2,14 @@ package dev.heirloom.shell.classic;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnDef;
 import dev.heirloom.thrift.KsDef;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -77,9 +79,10 @@ final class Descriptions {
     String inner = isSuper ? "/" + definition.getSubcomparator_type() : "";
     field(6, "Cells sorted by", definition.getComparator_type() + inner);
     tuning(definition);
-    if (definition.getColumn_metadataSize() > 0) {
+    List<ColumnDef> columns = FamilyDefinition.columnsOf(definition);
+    if (!columns.isEmpty()) {
       session.print("      Column Metadata:");
-      for (ColumnDef column : definition.getColumn_metadata()) {
+      for (ColumnDef column : columns) {
         column(column, Family.columnNameType(definition));
       }
     }

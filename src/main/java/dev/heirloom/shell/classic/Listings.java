@@ -121,7 +121,8 @@ final class Listings {
   private void printCells(KeySlice row, int limit, boolean isReversed) {
     if (row.getColumnsSize() == CELLS_PER_PAGE && limit > CELLS_PER_PAGE) {
       Bytes key = Bytes.wrap(row.bufferForKey());
-      Slice slice = session.client().family(family.definition()).row(key).slice().limit(limit);
+      Slice slice =
+          session.client().family(family.definition()).storedRow(key).slice().limit(limit);
       (isReversed ? slice.reversed() : slice).forEach(printer::print);
     } else {
       row.getColumns().forEach(column -> printer.print(Cell.of(column, family.definition())));

@@ -73,12 +73,11 @@ final class Reads {
               .formatted(target.family().name()));
     }
     DataType names = target.childNameType();
-    if (clause.hasBounds()
-        && Family.isComposite(names)
-        && !Family.isComposite(target.storedChildNameType())) {
+    Slice slice = clause.of(target.row(session), names);
+    if (clause.hasBounds() && Family.isComposite(names) && !Family.isComposite(slice.nameType())) {
       throw new ShellException(
           "Composite bounds need names that are stored as composites, not only assumed to be");
     }
-    return clause.of(target.row(session), names);
+    return slice;
   }
 }

@@ -3,6 +3,7 @@ package dev.heirloom.shell.classic;
 import static dev.heirloom.shell.classic.Quoting.quoteInAscii;
 import static java.util.stream.Collectors.joining;
 
+import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.CfDef._Fields;
 import dev.heirloom.thrift.ColumnDef;
@@ -160,10 +161,11 @@ final class SchemaScript {
     }
 
     private void addColumns() {
-      if (family.getColumn_metadataSize() > 0) {
+      List<ColumnDef> columns = FamilyDefinition.columnsOf(family);
+      if (!columns.isEmpty()) {
 
         settings.add(
-            family.getColumn_metadata().stream()
+            columns.stream()
                 .map(column -> column(column, Family.columnNameType(family)))
                 .collect(joining(",", "column_metadata = [", "]")));
       }

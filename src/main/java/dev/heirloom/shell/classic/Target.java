@@ -1,6 +1,5 @@
 package dev.heirloom.shell.classic;
 
-import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.Row;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.thrift.ColumnParent;
@@ -35,12 +34,6 @@ record Target(Family family, Bytes key, Optional<Bytes> superColumn, Optional<By
   /** The type of the names directly under the row or super column. */
   DataType childNameType() {
     return superColumn.isPresent() ? family.cellNameType() : family.comparator();
-  }
-
-  /** Like {@link #childNameType}, whatever is assumed. */
-  DataType storedChildNameType() {
-    FamilyDefinition definition = family.definition();
-    return superColumn.isPresent() ? definition.columnNameType() : definition.comparator();
   }
 
   Row row(Session session) {

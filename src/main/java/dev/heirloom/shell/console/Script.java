@@ -1,5 +1,6 @@
 package dev.heirloom.shell.console;
 
+import dev.heirloom.client.HeirloomException;
 import java.io.IOException;
 import java.io.LineNumberReader;
 import java.io.Reader;
@@ -33,9 +34,15 @@ public final class Script {
         });
   }
 
-  /** Reports each statement that fails, and goes on. Input that is cut short is still thrown. */
+  /** Reports each statement that is refused, and goes on. Losing the server still ends it. */
   public void runPastFailures() throws IOException {
-    run(failure -> output.note(String.valueOf(failure.getMessage())));
+    run(
+        failure -> {
+          if (failure.getCause() instanceof HeirloomException cause && cause.isTransient()) {
+            throw failure;
+          }
+          output.note(String.valueOf(failure.getMessage()));
+        });
   }
 
   private void run(Consumer<ShellException> failures) throws IOException {

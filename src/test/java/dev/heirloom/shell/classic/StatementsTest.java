@@ -3,8 +3,12 @@ package dev.heirloom.shell.classic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.Heirloom;
+import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.shell.ShellTestBase;
+import dev.heirloom.shell.TestShell;
 import dev.heirloom.shell.console.ShellException;
+import dev.heirloom.testing.RealCassandra;
+import dev.heirloom.testing.Release;
 import dev.heirloom.thrift.KsDef;
 import java.util.List;
 import java.util.Random;
@@ -155,6 +159,23 @@ class StatementsTest extends ShellTestBase {
     assertThat(shell.cli("create keyspace Left; use Left; drop keyspace Left; show schema;"))
         .contains("create keyspace K\n")
         .doesNotContain("create keyspace system");
+  }
+
+  @Test
+  void theColumnsThatCassandra3AddsToASuperFamilyStayHidden() {
+    RealCassandra cassandra = RealCassandra.shared(Release.V3_11);
+    try (HeirloomClient client = HeirloomClient.connect(cassandra.host(), cassandra.thriftPort())) {
+      String printed =
+          new TestShell(client)
+              .cli(
+                  """
+    create keyspace Supers; use Supers;
+    create column family S with column_type = Super and subcomparator = LongType;
+    set S[00][01][2] = 03; get S[00]; describe S; show schema;
+    """);
+
+      assertThat(printed).contains("(name=2, value=03,").doesNotContain("MapType", "Column Name");
+    }
   }
 
   @Test

@@ -82,6 +82,13 @@ class CqlInterpreterTest extends ShellTestBase {
   }
 
   @Test
+  void theExampleInTheHelpRuns() {
+    String example = shell.cql("help").split("\n\n", -1)[1];
+
+    assertThat(shell.cql(example)).contains(" monday | tea  |    3\n");
+  }
+
+  @Test
   void aRefusalNamesTheStatementsLine() {
     assertThatThrownBy(() -> shell.cql("HELP;\n\nUSE nowhere;"))
         .hasMessageMatching("line 3: .*nowhere.*");
