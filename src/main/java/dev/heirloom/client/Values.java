@@ -110,7 +110,8 @@ public final class Values {
       return value instanceof InetAddress address ? address.getHostAddress() : value.toString();
     }
     throw new InvalidValueException(
-        "%s cannot hold a %s".formatted(shortName(type), value.getClass().getSimpleName()));
+        "%s cannot hold a value of class %s"
+            .formatted(shortName(type), value.getClass().getSimpleName()));
   }
 
   private static boolean holds(ScalarType type, Object value) {

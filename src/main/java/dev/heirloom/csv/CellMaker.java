@@ -50,6 +50,9 @@ final class CellMaker {
         family.isSuper() ? name(line, fields.superColumn, family.comparator(), "name") : null;
     if (fields.name.length > 0) {
       Bytes name = name(line, fields.name, family.columnNameType(), "name");
+      if (isBound(name)) {
+        throw bad(line, fields.name[0], "a final :_ or :! marks a bound, and cannot be stored");
+      }
       return List.of(new NewCell(new Address(key, parent, name), value(line, fields.value, name)));
     }
     List<NewCell> cells = new ArrayList<>();
@@ -72,7 +75,10 @@ final class CellMaker {
       String counts = "fields: %d, and the table has %d".formatted(line.width(), shape.width());
       throw line.width() < shape.width()
           ? bad(line, line.width(), "it is missing; too few " + counts)
-          : bad(line, shape.width(), "too many " + counts + "; is a separator not quoted?");
+          : bad(
+              line,
+              shape.width(),
+              "too many " + counts + "; text with a separator in it needs quotes");
     }
     if (!isExport && line.fields().equals(shape.header())) {
       throw bad(line, 0, "the line repeats the header");
@@ -88,10 +94,13 @@ final class CellMaker {
           "a %s needs 1 to %,d bytes, and this has %,d"
               .formatted(role, LONGEST_NAME, name.length()));
     }
-    if (type instanceof CompositeType && name.get(name.length() - 1) != Composite.EXACT) {
-      throw bad(line, indexes[0], "a final :_ or :! marks a bound, and cannot be stored");
-    }
     return name;
+  }
+
+  private boolean isBound(Bytes name) {
+    return !family.isSuper()
+        && family.comparator().unreversed() instanceof CompositeType
+        && name.get(name.length() - 1) != Composite.EXACT;
   }
 
   private Bytes value(Line line, int[] indexes, Bytes name) throws BadRecord {
@@ -102,8 +111,8 @@ final class CellMaker {
     if (value.length() > LONGEST_VALUE) {
       throw bad(line, indexes[0], "a value may have %,d bytes at most".formatted(LONGEST_VALUE));
     }
-    if (family.isCounter() && (value.isEmpty() || value.getLong(0) == Long.MIN_VALUE)) {
-      throw bad(line, indexes[0], "a counter needs an amount above " + Long.MIN_VALUE);
+    if (family.isCounter() && value.isEmpty()) {
+      throw bad(line, indexes[0], "it is empty, and a counter needs an amount");
     }
     return value;
   }

@@ -47,6 +47,7 @@ final class Dates {
 
   private final ZoneId zone;
   private final List<DateTimeFormatter> preferred = new ArrayList<>();
+  private final List<DateTimeFormatter> rivals;
   private final int millisPerUnit;
 
   Dates(@Nullable String format, ZoneId zone) throws CsvException {
@@ -54,11 +55,13 @@ final class Dates {
     millisPerUnit = "millis".equals(format) ? 1 : "seconds".equals(format) ? 1_000 : 0;
     if (format != null && millisPerUnit == 0) {
       try {
-        preferred.addAll(spellings(format));
+        // Spreadsheets drop leading zeros, which dd and MM would insist on.
+        preferred.addAll(spellings(format.replaceAll("\\b([dM])\\1\\b", "$1")));
       } catch (IllegalArgumentException e) {
         throw new CsvException("--date-format " + format + ": " + e.getMessage(), e);
       }
     }
+    rivals = preferred.isEmpty() ? RIVALS : List.of();
     preferred.addAll(CERTAIN);
   }
 
@@ -101,7 +104,7 @@ final class Dates {
       return sinceEpoch(text, mayBeMillis);
     }
     List<ZonedDateTime> readings =
-        RIVALS.stream()
+        rivals.stream()
             .map(rival -> attempt(rival, text))
             .filter(Objects::nonNull)
             .distinct()
@@ -112,7 +115,7 @@ final class Dates {
     throw new InvalidValueException(
         Messages.quote(text)
             + (readings.isEmpty()
-                ? " is not a date such as 2024-01-31 14:30; give its pattern with --date-format"
+                ? " is not a date such as 2024-01-31 14:30; say how it is written with --date-format"
                 : " is an ambiguous date; say which part is the day, as in --date-format"
                     + " dd/MM/yyyy or MM/dd/yyyy"));
   }

@@ -75,7 +75,8 @@ final class Fields {
                 .formatted(shape.describe(other.index), shape.describe(index)));
       }
     }
-    columns.add(new Column(index, columnName, takesEmpty(columnName)));
+    boolean takesEmpty = !family.isCounter() && family.valueType(columnName).accepts(Bytes.EMPTY);
+    columns.add(new Column(index, columnName, takesEmpty));
   }
 
   private void addRemainingColumns() throws CsvException {
@@ -104,15 +105,6 @@ final class Fields {
         .orElse(exact);
   }
 
-  private boolean takesEmpty(Bytes columnName) {
-    try {
-      family.valueType(columnName).validate(Bytes.EMPTY);
-      return !family.isCounter();
-    } catch (InvalidValueException e) {
-      return false;
-    }
-  }
-
   private static Bytes constant(DataType type, String text, String role) throws CsvException {
     if (text.isEmpty()) {
       throw new CsvException("A " + role + " cannot be empty");
@@ -120,7 +112,7 @@ final class Fields {
     try {
       return type.parse(text);
     } catch (InvalidValueException e) {
-      throw new CsvException("The " + role + " " + e.getMessage(), e);
+      throw new CsvException("Bad " + role + ": " + e.getMessage(), e);
     }
   }
 

@@ -91,7 +91,7 @@ final class Load {
       return made;
     } catch (BadRecord bad) {
       if (options.badRecords == null) {
-        throw new CsvException(bad.getMessage() + ". Nothing was written");
+        throw new CsvException(bad.getMessage() + " (nothing was written)");
       }
       rejects.add(line);
       if (++skipped <= PROBLEMS_SHOWN) {

@@ -13,7 +13,7 @@ final class Numbers {
 
   private static final Pattern PLAIN =
       Pattern.compile("[-+]?(\\d+\\.?\\d*+|\\.\\d+)([eE][-+]?\\d{1,9})?");
-  private static final Pattern NOT_FINITE = Pattern.compile("NaN|[-+]?Infinity");
+  private static final Pattern INFINITE = Pattern.compile("(?i)[-+]?inf(inity)?");
   private static final Pattern ONE_GROUP_OR_FRACTION =
       Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
   private static final Pattern POINT_GROUPED = grouped(',', '.');
@@ -48,8 +48,11 @@ final class Numbers {
 
   /** A float or a double, which the JDK would silently let overflow. */
   String floating(String text, double largest) {
-    if (NOT_FINITE.matcher(text).matches()) {
-      return text;
+    if (text.equalsIgnoreCase("NaN")) {
+      return "NaN";
+    }
+    if (INFINITE.matcher(text).matches()) {
+      return text.startsWith("-") ? "-Infinity" : "Infinity";
     }
     String plain = fractional(text);
     if (Math.abs(Double.parseDouble(plain)) > largest) {
@@ -101,7 +104,7 @@ final class Numbers {
     return new InvalidValueException(
         Messages.quote(text)
             + " depends on whether the file has a decimal comma or a decimal point;"
-            + " say which with --decimal-mark , or --decimal-mark .");
+            + " say which with --decimal-mark ',' or '.'");
   }
 
   private static Pattern grouped(char groupMark, char decimalMark) {

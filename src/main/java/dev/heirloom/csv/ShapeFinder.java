@@ -13,11 +13,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a file's separator and header, by trying each separator on each of its first lines. */
 final class ShapeFinder {
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+  private static final Pattern WRAPPED_RECORD =
+      Pattern.compile("\"[^\",;\t|]*+[,;\t|][^\"]*+\"[,;\t]*");
   private static final int SAMPLE_LINES = 50;
   private static final int SAMPLE_CHARACTERS = 1 << 20;
 
@@ -161,17 +165,20 @@ final class ShapeFinder {
     if (Lines.isUndecodable(text) || text.contains("\0")) {
       throw undecodable(first);
     }
-    boolean oneFieldEach = readings.stream().allMatch(reading -> reading.line.width() == 1);
-    if (oneFieldEach && format.separator == null && readings.stream().allMatch(this::holdsRecord)) {
+    List<String> lines = sample.lines().limit(SAMPLE_LINES).toList();
+    List<Integer> wrapped =
+        IntStream.range(0, lines.size()).filter(i -> isWrapped(lines.get(i))).boxed().toList();
+    long filled = lines.stream().filter(line -> !line.isBlank()).count();
+    if (format.separator == null && !wrapped.isEmpty() && 2L * wrapped.size() >= filled) {
       throw new CsvException(
-          "Line %d, field 1: each whole line is one quoted field, %s. Split the text into columns"
-                  .formatted(first.number(), Messages.quote(text))
-              + " in the spreadsheet and save it again, or name a --separator if it is meant so");
+          "Line %d, field 1: each whole line is one quoted field, as in %s; split the text into"
+                  .formatted(wrapped.get(0) + 1, Messages.quote(lines.get(wrapped.get(0))))
+              + " columns in the spreadsheet and save it again, or give --separator if it is meant");
     }
   }
 
-  private boolean holdsRecord(Reading reading) {
-    return reading.line.fields().get(0).chars().anyMatch(c -> SEPARATORS.contains((char) c));
+  private static boolean isWrapped(String line) {
+    return WRAPPED_RECORD.matcher(line.replace("\"\"", "")).matches();
   }
 
   private CsvException undecodable(Line line) {

@@ -2,7 +2,6 @@ package dev.heirloom.client.bulk;
 
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
-import dev.heirloom.type.InvalidValueException;
 import java.util.regex.Pattern;
 
 /** Keeps users' text from flooding or driving the terminal that shows a message. */
@@ -19,12 +18,7 @@ public final class Messages {
 
   /** A stored key, name or value, in hex if its type cannot hold it. */
   public static String quote(DataType type, Bytes value) {
-    try {
-      type.validate(value);
-      return printable(quote(type.format(value)));
-    } catch (InvalidValueException e) {
-      return quote(value.toString());
-    }
+    return printable(quote(type.accepts(value) ? type.format(value) : value.toString()));
   }
 
   public static String printable(String message) {
