@@ -4,6 +4,7 @@ import dev.heirloom.shell.cql.CqlInterpreter;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
 /** {@code heirloom cql}. */
@@ -16,6 +17,7 @@ final class CqlCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    return options.run(CqlInterpreter::new);
+    options.run(CqlInterpreter::new);
+    return ExitCode.OK;
   }
 }

@@ -22,7 +22,6 @@ import java.util.function.BiFunction;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -61,14 +60,14 @@ final class ShellOptions {
   @Option(names = "-?", usageHelp = true, hidden = true)
   boolean help;
 
-  /** Runs a shell in this language, and returns the exit status. */
+  /** Runs a shell in this language until its input ends. */
   @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
-  int run(BiFunction<Connection, Output, Interpreter> language) throws IOException {
+  void run(BiFunction<Connection, Output, Interpreter> language) throws IOException {
     boolean isTerminal = System.console() != null;
     try (Connection connection = new Connection(server.settings())) {
       if (isTerminal && file == null && !isBatch) {
         converse(language, connection);
-        return ExitCode.OK;
+        return;
       }
       Writer results = new BufferedWriter(spec.commandLine().getOut());
       Output output = new Output(results, spec.commandLine().getErr(), isTerminal);
@@ -80,7 +79,9 @@ final class ShellOptions {
       if (System.out.checkError()) {
         throw new CommandFailure("The script ran, but its output could not all be written");
       }
-      return connection.isOpen() ? ExitCode.OK : ExitCode.SOFTWARE;
+      if (connection.deferredFailure().isPresent()) {
+        throw connection.deferredFailure().get();
+      }
     } catch (ShellException | HeirloomException e) {
       throw new CommandFailure(Output.visible(String.valueOf(e.getMessage())));
     }
@@ -92,6 +93,9 @@ final class ShellOptions {
       Output output = new Output(terminal.writer(), terminal.writer(), true);
       Interpreter interpreter = language.apply(connection, output);
       interpreter.start();
+      connection
+          .deferredFailure()
+          .ifPresent(e -> output.note(e.getMessage() + " To try again: connect HOST/PORT;"));
       Path history =
           Path.of(System.getProperty("user.home"), ".heirloom", spec.name() + "_history");
       new LineEditor(terminal, interpreter, output, history).run();

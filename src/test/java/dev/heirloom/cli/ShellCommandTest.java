@@ -13,6 +13,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -97,7 +98,12 @@ class ShellCommandTest extends ShellTestBase {
 
     assertThat(connected.status).isZero();
     assertThat(connected.out.lines()).containsExactly(greeting());
-    assertThat(execute("show api version;", nobody).status).isEqualTo(1);
+    assertThat(connected.err).isEmpty();
+    for (String script : List.of("", "show api version; show cluster name;")) {
+      Result failed = execute(script, nobody);
+      assertThat(failed.status).isEqualTo(1);
+      assertThat(failed.err).hasLineCount(1).contains("Cannot connect to");
+    }
   }
 
   @Test

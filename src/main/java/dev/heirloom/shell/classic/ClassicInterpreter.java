@@ -27,7 +27,7 @@ public final class ClassicInterpreter implements Interpreter {
     this.session = new Session(connection, output);
   }
 
-  /** It is no failure if nothing listens, as a script may begin with {@code connect}. */
+  /** It is no failure yet if nothing listens, as a script may begin with {@code connect}. */
   @Override
   public void start() {
     try {
@@ -36,7 +36,7 @@ public final class ClassicInterpreter implements Interpreter {
       if (e.kind() != HeirloomException.Kind.CONNECTION) {
         throw e;
       }
-      session.output().note(String.valueOf(e.getMessage()));
+      connection.defer(e);
     }
   }
 

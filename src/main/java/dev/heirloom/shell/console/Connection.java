@@ -2,6 +2,7 @@ package dev.heirloom.shell.console;
 
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.client.HeirloomException;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Connection implements AutoCloseable {
   private final ConnectionSettings initial;
   private @Nullable HeirloomClient client;
+  private @Nullable HeirloomException failureToOpen;
   private boolean isOwned;
 
   /** A connection that is not open yet. */
@@ -33,15 +35,22 @@ public final class Connection implements AutoCloseable {
     return "'" + text.replace("'", "''") + "'";
   }
 
+  /** Throws what kept the connection from opening, if it never has. */
   public HeirloomClient client() {
     if (client == null) {
-      throw new ShellException("Not connected. Start with: connect HOST/PORT;");
+      throw failureToOpen == null ? new ShellException("Not connected") : failureToOpen;
     }
     return client;
   }
 
-  public boolean isOpen() {
-    return client != null;
+  /** Holds a failure back until something needs the client. */
+  public void defer(HeirloomException failure) {
+    failureToOpen = failure;
+  }
+
+  /** Why there is no client, if an attempt to open one failed and none has succeeded. */
+  public Optional<HeirloomException> deferredFailure() {
+    return client == null ? Optional.ofNullable(failureToOpen) : Optional.empty();
   }
 
   public ConnectionSettings settings() {
