@@ -2,6 +2,7 @@ package dev.heirloom.cql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.heirloom.Heirloom;
 import dev.heirloom.thrift.Cassandra;
@@ -11,6 +12,7 @@ import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlPreparedResult;
 import dev.heirloom.thrift.CqlResult;
 import dev.heirloom.thrift.CqlRow;
+import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
@@ -26,6 +28,7 @@ import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.layered.TFramedTransport;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** A connection to Heirloom or to Cassandra that shows CQL results as lines of text. */
 final class CqlConnection implements AutoCloseable {
@@ -64,6 +67,11 @@ final class CqlConnection implements AutoCloseable {
   CqlResult execute(int id, List<Bytes> values) throws TException {
     return thrift.execute_prepared_cql3_query(
         id, values.stream().map(Bytes::toBuffer).toList(), ConsistencyLevel.ONE);
+  }
+
+  /** Why the server refuses a call, which it must. */
+  static String refusalOf(ThrowingCallable call) {
+    return assertThatExceptionOfType(InvalidRequestException.class).isThrownBy(call).actual().why;
   }
 
   /** Each row's values, with bars between them. */

@@ -2,6 +2,7 @@ package dev.heirloom.cql;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.heirloom.testing.Project;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.ColumnDef;
@@ -15,7 +16,9 @@ import dev.heirloom.thrift.SlicePredicate;
 import dev.heirloom.thrift.SliceRange;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +41,10 @@ import org.apache.thrift.TException;
  * </pre>
  */
 final class Transcript {
+  static final List<String> NAMES =
+      List.of(
+          "keys", "values", "collections", "statics", "conditions", "prepared", "schema", "thrift");
+
   private static final String PROMPT = "> ";
 
   private final CqlConnection cql;
@@ -47,6 +54,11 @@ final class Transcript {
   Transcript(CqlConnection cql, String keyspace) throws TException {
     this.cql = cql.inNewKeyspace(keyspace);
     this.keyspace = keyspace;
+  }
+
+  static String read(String name) throws IOException {
+    return Files.readString(
+        Project.ROOT.resolve("src/test/resources/dev/heirloom/cql/" + name + ".txt"));
   }
 
   String replay(String transcript) throws TException {

@@ -41,7 +41,8 @@ public final class SchemaChanges {
     this.clock = clock;
   }
 
-  public Result run(SchemaChange statement) {
+  /** One at a time: while a dropped column's cells are erased, it must not be added and written. */
+  public synchronized Result run(SchemaChange statement) {
     Schema before = store.catalog().schema();
     // An IF [NOT] EXISTS that has nothing to do must not give the schema a new version.
     if (apply(statement, before).equals(before)) {

@@ -3,7 +3,6 @@ package dev.heirloom.cql.engine;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.Result;
-import dev.heirloom.cql.define.SchemaChanges;
 import dev.heirloom.cql.read.Partitions;
 import dev.heirloom.cql.read.Query;
 import dev.heirloom.cql.statement.Batch;
@@ -29,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one statement against one schema, and works out how to run it. */
@@ -39,7 +39,7 @@ final class Planner {
   private final Map<QualifiedName, Terms> termsByTable = new HashMap<>();
 
   /** A statement that is ready to run, for as long as the schema stays the same. */
-  record Plan(Schema schema, Variables variables, Action action) {}
+  record Plan(UUID schemaVersion, Variables variables, Action action) {}
 
   /** Runs a statement whose values and rights have been checked. */
   @FunctionalInterface
@@ -54,7 +54,7 @@ final class Planner {
 
   static Plan plan(Statement statement, StoreEngine.Parts parts) {
     Planner planner = new Planner(parts);
-    return new Plan(planner.schema, planner.variables, planner.action(statement));
+    return new Plan(planner.schema.version(), planner.variables, planner.action(statement));
   }
 
   private Action action(Statement statement) {
@@ -78,8 +78,7 @@ final class Planner {
       };
     }
     if (statement instanceof SchemaChange change) {
-      return (scope, permissions, consistency) ->
-          new SchemaChanges(parts.store(), parts.clock()).run(change);
+      return (scope, permissions, consistency) -> parts.schemaChanges().run(change);
     }
     Result used =
         new Result.KeyspaceChanged(schema.keyspace(((Statement.Use) statement).keyspace()).name());

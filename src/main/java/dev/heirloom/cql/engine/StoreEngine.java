@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.heirloom.cql.QueryEngine;
 import dev.heirloom.cql.Result;
+import dev.heirloom.cql.define.SchemaChanges;
 import dev.heirloom.cql.engine.Planner.Plan;
 import dev.heirloom.cql.parse.CqlParser;
 import dev.heirloom.cql.statement.Statement;
@@ -37,6 +38,7 @@ public final class StoreEngine implements QueryEngine {
       IndexLookup indexes,
       Timestamps clock,
       SystemTables system,
+      SchemaChanges schemaChanges,
       LoadingCache<Table, CqlTable> tables) {}
 
   public StoreEngine(Store store, IndexLookup indexes, Timestamps clock, Node node) {
@@ -46,6 +48,7 @@ public final class StoreEngine implements QueryEngine {
             indexes,
             clock,
             new SystemTables(store, node),
+            new SchemaChanges(store, clock),
             Caffeine.newBuilder()
                 .weakKeys()
                 .weakValues()
@@ -105,7 +108,7 @@ public final class StoreEngine implements QueryEngine {
 
     private Plan currentPlan() {
       Plan current = plan;
-      if (!current.schema().version().equals(parts.store.catalog().schema().version())) {
+      if (!current.schemaVersion().equals(parts.store.catalog().schema().version())) {
         current = Planner.plan(statement, parts);
         if (!current.variables().all().equals(variables)) {
           throw invalid("The types of this statement's variables have changed; prepare it again");

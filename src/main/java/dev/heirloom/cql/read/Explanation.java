@@ -40,11 +40,10 @@ final class Explanation {
     if (probe != null) {
       add("index", probe.index().name() + " on " + probe.column());
     }
-    List<Bytes> keys = target.keys();
-    if (keys == null) {
-      target.ranges().stream().filter(range -> !range.equals(KeyRange.ALL)).forEach(this::addRange);
-    } else {
-      keys.forEach(this::addPartition);
+    if (target.keys() != null) {
+      target.keys().forEach(this::addPartition);
+    } else if (target.range() != null && !target.range().equals(KeyRange.ALL)) {
+      addRange(target.range());
     }
     if (sliced) {
       target
@@ -73,7 +72,7 @@ final class Explanation {
       return keys == null ? "index" : "index within one partition";
     }
     if (keys == null) {
-      return target.ranges().equals(List.of(KeyRange.ALL)) ? "full scan" : "token range scan";
+      return KeyRange.ALL.equals(target.range()) ? "full scan" : "token range scan";
     }
     String partitions = keys.size() == 1 ? "one partition" : keys.size() + " partitions";
     return sliced ? "clustering slice of " + partitions : partitions;

@@ -28,10 +28,10 @@ record PartitionFinder(CqlTable table, Partitions partitions, IndexLookup indexe
     if (probe == null && target.keys() != null) {
       return Cursor.over(target.keys()).map(key -> open(key, selection, target.slices(), reversed));
     }
-    if (target.ranges().isEmpty()) {
+    KeyRange range = target.range();
+    if (range == null) {
       return Cursor.over(List.of());
     }
-    KeyRange range = target.ranges().get(0);
     if (probe != null) {
       return throughIndex(probe, range, target.slices(), selection);
     }
@@ -40,7 +40,8 @@ record PartitionFinder(CqlTable table, Partitions partitions, IndexLookup indexe
         .map(row -> new PartitionReader(table, row.key(), row.cells()));
   }
 
-  PartitionReader open(Bytes key, Selection selection, List<Slice> slices, boolean reversed) {
+  private PartitionReader open(
+      Bytes key, Selection selection, List<Slice> slices, boolean reversed) {
     if (!reversed) {
       return new PartitionReader(table, key, partitions.read(key, selection));
     }

@@ -51,7 +51,7 @@ final class Search {
     }
     List<Cursor<CqlRow>> each = new ArrayList<>();
     for (Bytes key : keys) {
-      Target one = new Target(List.of(key), List.of(), target.slices(), null);
+      Target one = new Target(List.of(key), null, target.slices(), null);
       each.add(new Matches(finder.find(one, order.reversed())));
     }
     CellNames names = finder.table().cellNames();

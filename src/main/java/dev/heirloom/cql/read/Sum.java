@@ -48,11 +48,16 @@ final class Sum implements Aggregate.Total {
       return;
     }
     count++;
-    String text = type.format(value);
-    if (isFloating(type) && !Double.isFinite(Double.parseDouble(text))) {
-      notFinite += Double.parseDouble(text);
+    if (!isFloating(type)) {
+      finite = finite.add(new BigDecimal(type.format(value)), PRECISION);
+      return;
+    }
+    double real =
+        type == ScalarType.FLOAT ? value.toBuffer().getFloat() : value.toBuffer().getDouble();
+    if (Double.isFinite(real)) {
+      finite = finite.add(new BigDecimal(real));
     } else {
-      finite = finite.add(new BigDecimal(text), PRECISION);
+      notFinite += real;
     }
   }
 

@@ -5,6 +5,7 @@ import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,9 @@ public final class CqlRow {
   private final List<Bytes> clustering;
   private final Map<String, List<Element>> statics;
   private final Map<String, List<Element>> cells;
+
+  /** Each is put together once, however often a query selects it. */
+  private final Map<String, Bytes> collections = new HashMap<>();
 
   /** A column's cell. In a collection its name ends in {@code key}, which is otherwise empty. */
   public record Element(Bytes key, Cell cell) {}
@@ -53,15 +57,17 @@ public final class CqlRow {
     if (elements.isEmpty()) {
       return null;
     }
-    return column.isMultiCell()
-        ? column.collection().orElseThrow().encode(items(column))
-        : elements.get(0).cell.value();
+    if (!column.isMultiCell()) {
+      return elements.get(0).cell.value();
+    }
+    return collections.computeIfAbsent(
+        column.name(), name -> column.collection().orElseThrow().encode(items(column)));
   }
 
   /** A collection's elements, or a map's keys and values in turn. */
   public List<Bytes> items(Column column) {
     CollectionType type = column.collection().orElseThrow();
-    if (type.frozen()) {
+    if (!column.isMultiCell()) {
       Bytes whole = value(column);
       return whole == null ? List.of() : type.decode(whole);
     }

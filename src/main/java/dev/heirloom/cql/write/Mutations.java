@@ -2,6 +2,7 @@ package dev.heirloom.cql.write;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.cql.where.Combinations;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.RowMutation;
@@ -23,6 +24,7 @@ final class Mutations {
 
   private final Map<RowId, RowMutation> rows = new LinkedHashMap<>();
   private long bytes;
+  private long visits;
 
   private record RowId(UUID table, Bytes key) {}
 
@@ -35,6 +37,12 @@ final class Mutations {
             new RowId(table.id(), key), id -> new RowMutation(table, key, new ArrayList<>()))
         .changes()
         .add(change);
+  }
+
+  /** Counts the rows that a statement is about to visit, whether or not it changes them. */
+  void visit(long count) {
+    visits += count;
+    Combinations.check(visits);
   }
 
   List<RowMutation> all() {

@@ -15,7 +15,6 @@ import dev.heirloom.cql.table.CqlTable;
 import dev.heirloom.cql.term.Scope;
 import dev.heirloom.cql.term.Terms;
 import dev.heirloom.cql.term.Value;
-import dev.heirloom.cql.where.Combinations;
 import dev.heirloom.cql.where.Where;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
@@ -123,7 +122,7 @@ public final class Write {
     RowEdit.Stamp stamp = new RowEdit.Stamp(timestampOf(timestamp, now, scope), ttl(scope));
     List<Bytes> keys = keys(scope);
     List<List<Bytes>> rows = rows(scope);
-    Combinations.check((long) keys.size() * rows.size());
+    mutations.visit((long) keys.size() * rows.size());
     for (Bytes key : keys) {
       Consumer<Change> changes = change -> mutations.add(table.stored(), key, change);
       if (statement.kind() == Kind.DELETE && operations.isEmpty()) {

@@ -1,0 +1,226 @@
+package dev.heirloom.cql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heirloom.Heirloom;
+import dev.heirloom.thrift.Compression;
+import dev.heirloom.thrift.ConsistencyLevel;
+import dev.heirloom.thrift.CqlResult;
+import dev.heirloom.type.Bytes;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.thrift.TException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a transcript cannot show: time, races, restarts, and where Heirloom differs on purpose. */
+class StatementsTest extends CqlTestBase {
+  @ParameterizedTest
+  @ValueSource(strings = {"((a, b), c, d)", "((a, b), (c, d))", "((a, b), (c), d)"})
+  void bracketsAroundClusteringColumnsChangeNothing(String key) throws TException {
+    run("CREATE TABLE t (d int, c int, b int, a int, PRIMARY KEY " + key + ")");
+    assertThat(
+            cql.rows(
+                "SELECT type, component_index FROM system.schema_columns WHERE keyspace_name = 'ks'"))
+        .containsExactly(
+            "partition_key | 0", "partition_key | 1", "clustering_key | 0", "clustering_key | 1");
+  }
+
+  @Test
+  void cellsExpireByTheirOwnTtlOrTheTables() throws TException {
+    run(
+        "CREATE TABLE t (k int PRIMARY KEY, v int, s set<int>) WITH default_time_to_live = 100",
+        "INSERT INTO t (k, v) VALUES (1, 1)",
+        "INSERT INTO t (k, v, s) VALUES (2, 2, {1}) USING TTL 10",
+        "UPDATE t USING TTL 0 SET s = s + {2} WHERE k = 2");
+    now.set(now.get().plusSeconds(4));
+    assertThat(cql.rows("SELECT k, ttl(v), s FROM t"))
+        .containsExactly("1 | 96 | null", "2 | 6 | [1, 2]");
+    now.set(now.get().plusSeconds(96));
+    assertThat(cql.rows("SELECT k, v, s FROM t")).containsExactly("2 | null | [2]");
+  }
+
+  @Test
+  void racingConditionsLoseNoUpdate() throws Exception {
+    run(
+        "CREATE TABLE t (k int PRIMARY KEY, n int, l list<int>)",
+        "INSERT INTO t (k, n) VALUES (1, 0)");
+    ExecutorService threads = Executors.newFixedThreadPool(4);
+    try {
+      for (Future<Void> done :
+          threads.invokeAll(Collections.<Callable<Void>>nCopies(4, this::addFifty))) {
+        done.get();
+      }
+    } finally {
+      threads.shutdownNow();
+    }
+    assertThat(cql.rows("SELECT n, l FROM t"))
+        .containsExactly("200 | " + IntStream.range(0, 200).boxed().toList());
+  }
+
+  private Void addFifty() throws TException {
+    try (CqlConnection own = new CqlConnection(server)) {
+      for (int added = 0; added < 50; ) {
+        int n = Integer.parseInt(own.rows("SELECT n FROM ks.t").get(0));
+        String update =
+            "UPDATE ks.t SET n = %d, l = l + [%d] WHERE k = 1 IF n = %<d".formatted(n + 1, n);
+        added += own.rows(update).equals(List.of("true")) ? 1 : 0;
+      }
+    }
+    return null;
+  }
+
+  @Test
+  void aBatchWithOneBadStatementWritesNothing() throws TException {
+    run("CREATE TABLE t (k int PRIMARY KEY, l list<int>)");
+    assertRefused(
+        "BEGIN BATCH INSERT INTO t (k) VALUES (1) UPDATE t SET l[3] = 1 WHERE k = 2 APPLY BATCH",
+        "out of bound");
+    assertThat(cql.rows("SELECT * FROM t")).isEmpty();
+  }
+
+  @Test
+  void aPreparedStatementServesEveryConnectionAndFollowsTheSchema() throws TException {
+    run("CREATE TABLE t (k int PRIMARY KEY)", "INSERT INTO t (k) VALUES (1)");
+    int id = cql.prepare("SELECT * FROM t WHERE k = ?").itemId;
+    List<Bytes> one = List.of(Bytes.ofInt(1));
+    run("ALTER TABLE t ADD v int", "UPDATE t SET v = 2 WHERE k = 1");
+    try (CqlConnection other = new CqlConnection(server).inNewKeyspace("other")) {
+      other.execute("CREATE TABLE t (k int PRIMARY KEY)");
+      assertThat(other.prepare("SELECT * FROM t WHERE k = ?").itemId).isNotEqualTo(id);
+      assertThat(CqlConnection.rows(other.execute(id, one))).containsExactly("1 | 2");
+    }
+    run("DROP TABLE t", "CREATE TABLE t (k text PRIMARY KEY)");
+    assertThat(CqlConnection.refusalOf(() -> cql.execute(id, one))).contains("prepare it again");
+    assertThat(cql.prepare("SELECT * FROM t WHERE k = ?").itemId).isEqualTo(id);
+    assertThat(cql.execute(id, one).rows).isEmpty();
+  }
+
+  @Test
+  void thePreparedStatementsAreBounded() throws TException {
+    String padded = "SELECT key FROM system.local LIMIT %d" + " ".repeat(200_000);
+    List<Integer> ids = new ArrayList<>();
+    for (int i = 1; i <= 15; i++) {
+      ids.add(cql.prepare(padded.formatted(i)).itemId);
+      assertThat(cql.execute(ids.get(i - 1), List.of()).rows).as("just prepared").hasSize(1);
+    }
+    assertThat(ids)
+        .anySatisfy(
+            id ->
+                assertThat(CqlConnection.refusalOf(() -> cql.execute(id, List.of())))
+                    .contains("not found"));
+    assertThat(
+            CqlConnection.refusalOf(() -> cql.prepare(padded.formatted(1) + " ".repeat(100_000))))
+        .contains("262144");
+  }
+
+  @Test
+  void compressedStatementsAreInflatedUpToTheFrameSize() throws Exception {
+    String query = "SELECT key FROM system.local";
+    assertThat(CqlConnection.rows(compressed(query, false))).containsExactly("local");
+    assertThat(CqlConnection.rows(compressed(query, true))).containsExactly("local");
+    assertThat(CqlConnection.refusalOf(() -> compressed(query + " ".repeat(16 << 20), false)))
+        .contains("once inflated");
+    assertThat(CqlConnection.refusalOf(() -> send(query.getBytes(UTF_8), Compression.GZIP)))
+        .contains("deflating");
+    assertThat(CqlConnection.refusalOf(() -> send(new byte[] {-1}, Compression.NONE)))
+        .contains("UTF-8");
+  }
+
+  private CqlResult compressed(String statement, boolean gzip) throws Exception {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = gzip ? new GZIPOutputStream(bytes) : new DeflaterOutputStream(bytes)) {
+      out.write(statement.getBytes(UTF_8));
+    }
+    return send(bytes.toByteArray(), Compression.GZIP);
+  }
+
+  private CqlResult send(byte[] statement, Compression compression) throws TException {
+    return cql.thrift.execute_cql3_query(
+        ByteBuffer.wrap(statement), compression, ConsistencyLevel.ONE);
+  }
+
+  @Test
+  void aStatementWithNothingToDoKeepsTheSchemaVersion() throws TException {
+    run("CREATE TABLE t (k int PRIMARY KEY)");
+    List<String> version = cql.rows("SELECT schema_version FROM system.local");
+    run("CREATE TABLE IF NOT EXISTS t (k int PRIMARY KEY)", "DROP TABLE IF EXISTS u");
+    assertThat(cql.thrift.describe_schema_versions()).containsOnlyKeys(version);
+    run("ALTER KEYSPACE ks WITH durable_writes = false");
+    assertThat(cql.thrift.describe_keyspace("ks").durable_writes).isFalse();
+    assertThat(cql.thrift.describe_schema_versions()).doesNotContainKey(version.get(0));
+  }
+
+  @Test
+  void theLocalNodeIsTheOneThatTheRingDescribes() throws TException {
+    String token = cql.thrift.describe_ring("ks").get(0).end_token;
+    assertThat(cql.rows("SELECT rpc_address, tokens FROM system.local"))
+        .containsExactly(server.host() + " | [" + token + "]");
+  }
+
+  @Test
+  void acceptsWhatCassandraRefusesForNoReason() throws TException {
+    run(
+        "CREATE TABLE s (k int PRIMARY KEY, a int) WITH COMPACT STORAGE",
+        "ALTER TABLE s ADD b int -- no line break follows",
+        "INSERT INTO s (k, b) VALUES (1, 2)",
+        "CREATE TABLE t (k int, c int, l list<int>, PRIMARY KEY (k, c))");
+    assertThat(cql.rows("DELETE FROM s WHERE k = 1 IF b = 2")).containsExactly("true");
+    cql.execute(
+        cql.prepare("INSERT INTO t (k, c, l) VALUES (1, 1, [?, 2])").itemId,
+        List.of(Bytes.ofInt(7)));
+    assertThat(cql.rows("SELECT l FROM t WHERE k = 1 AND c IN (1, 2)")).containsExactly("[7, 2]");
+  }
+
+  @Test
+  void aSumNeverWrapsRound() throws TException {
+    run("CREATE TABLE t (k int PRIMARY KEY, v tinyint)", "UPDATE t SET v = 100 WHERE k IN (1, 2)");
+    assertRefused("SELECT sum(v) FROM t", "200 does not fit tinyint");
+    assertThat(cql.rows("SELECT avg(v) FROM t")).containsExactly("100");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"random, 16955237001963240173058271559858726497", "byteordered, 61"})
+  void tokensHaveTheirPartitionersType(String partitioner, String token) throws TException {
+    try (Heirloom other = Heirloom.builder().partitioner(partitioner).start();
+        CqlConnection own = new CqlConnection(other).inNewKeyspace("ks")) {
+      own.execute("CREATE TABLE t (k text PRIMARY KEY, v int)");
+      own.execute("UPDATE t SET v = 1 WHERE k IN ('a', 'b')");
+      assertThat(own.rows("SELECT token(k) FROM t WHERE token(k) <= token('a')"))
+          .containsExactly(token);
+    }
+  }
+
+  @Test
+  void tablesIndexesAndCollectionsOutlastARestart(@TempDir Path directory) throws TException {
+    try (Heirloom first = Heirloom.builder().directory(directory).start();
+        CqlConnection own = new CqlConnection(first).inNewKeyspace("ks")) {
+      own.execute(
+          "CREATE TABLE t (k int, c frozen<list<int>>, m map<text, tuple<int, set<int>>>,"
+              + " PRIMARY KEY (k, c)) WITH CLUSTERING ORDER BY (c DESC)");
+      own.execute("CREATE INDEX ON t (keys(m))");
+      own.execute("UPDATE t SET m['a'] = (1, {2}) WHERE k = 1 AND c IN ([1], [2])");
+    }
+    try (Heirloom second = Heirloom.builder().directory(directory).start();
+        CqlConnection own = new CqlConnection(second)) {
+      assertThat(own.rows("SELECT c, m FROM ks.t WHERE m CONTAINS KEY 'a'"))
+          .containsExactly("[2] | [a, [1, [2]]]", "[1] | [a, [1, [2]]]");
+    }
+  }
+}
