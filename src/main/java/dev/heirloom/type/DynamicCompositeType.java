@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * Composites whose components each bring their own type, by name or by a one-character alias.
@@ -25,7 +25,7 @@ public record DynamicCompositeType(Map<Character, DataType> aliases) implements 
 
   public DynamicCompositeType {
     aliases.values().forEach(DynamicCompositeType::rank);
-    aliases = Collections.unmodifiableMap(new TreeMap<>(aliases));
+    aliases = Collections.unmodifiableMap(new LinkedHashMap<>(aliases));
   }
 
   /** Takes a value apart, or throws {@link InvalidValueException}. */

@@ -126,6 +126,15 @@ class DataTypeTest {
   }
 
   @Test
+  void describesAliasesInCassandrasOrder() {
+    assertThat(
+            DataType.named("DynamicCompositeType(l=>LongType,s=>UTF8Type)")
+                .toString()
+                .replace(DataType.PACKAGE, ""))
+        .isEqualTo("DynamicCompositeType(s=>UTF8Type,l=>LongType)");
+  }
+
+  @Test
   void refusesDeepNesting() {
     assertThatThrownBy(() -> DataType.named("ReversedType(".repeat(100_000)))
         .hasMessageContaining("nested");
