@@ -29,9 +29,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
+          TutorialCommand.class,
           ServeCommand.class,
           ShellCommand.class,
           CqlCommand.class,
+          LoadCommand.class,
+          ExportCommand.class,
+          CopyCommand.class,
+          UpgradeCheckCommand.class,
           UsersCommand.class,
           BackupCommand.class,
           CheckCommand.class,
