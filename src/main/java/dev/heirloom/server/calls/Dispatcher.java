@@ -23,9 +23,8 @@ public final class Dispatcher implements Conversation.Factory {
   private final Authenticator authenticator;
   private final Limits limits;
   private final CallObserver observer;
-  private final ThrottledLog log = new ThrottledLog(Dispatcher.class);
   private final ThrottledLog traces = new ThrottledLog(Trace.class);
-  private final Failures failures = new Failures(log);
+  private final Failures failures = new Failures(new ThrottledLog(Dispatcher.class));
 
   public Dispatcher(
       Store store,

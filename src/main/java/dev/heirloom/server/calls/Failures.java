@@ -40,7 +40,7 @@ final class Failures {
   }
 
   void answerUnknownMethod(Request request, Session session, Reply reply) throws TException {
-    String message = shorten("Invalid method name: '" + request.method() + "'");
+    String message = "Invalid method name: '" + request.method() + "'";
     log.warn("Refused a call from " + session.peer().getHostAddress() + ": " + message);
     reply.write(new TApplicationException(TApplicationException.UNKNOWN_METHOD, message));
   }
@@ -75,10 +75,7 @@ final class Failures {
   }
 
   private static String messageOf(Throwable failure) {
-    return shorten(String.valueOf(failure.getMessage()));
-  }
-
-  private static String shorten(String message) {
+    String message = String.valueOf(failure.getMessage());
     return message.length() <= LONGEST_MESSAGE
         ? message
         : message.substring(0, LONGEST_MESSAGE) + "...";

@@ -21,6 +21,9 @@ final class Request {
   /** An item decodes into objects many times its size, and real ones take over 30 bytes. */
   private static final int FRAME_BYTES_PER_ITEM = 16;
 
+  /** Even an error must repeat the name, so it must be short enough always to find room. */
+  private static final int LONGEST_METHOD_NAME = 256;
+
   private final TProtocol protocol;
   private final TMessage header;
 
@@ -31,6 +34,9 @@ final class Request {
       header = protocol.readMessageBegin();
     } catch (TException e) {
       throw new ProtocolException("the frame holds no message of Thrift's strict binary protocol");
+    }
+    if (header.name.length() > LONGEST_METHOD_NAME) {
+      throw new ProtocolException("it named a method of " + header.name.length() + " characters");
     }
   }
 

@@ -11,6 +11,7 @@ import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import java.lang.management.ManagementFactory;
+import java.net.ProtocolException;
 import java.util.List;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
@@ -47,6 +48,13 @@ class MalformedCallsTest {
             TApplicationException.class,
             error -> assertThat(error.getType()).isEqualTo(TApplicationException.UNKNOWN_METHOD))
         .hasMessage("Invalid method name: 'get_everything'");
+  }
+
+  @Test
+  void aNameFarLongerThanAnyMethodsIsNotACall() {
+    Bytes message = message("x".repeat(100_000), new ByteSink());
+    assertThatThrownBy(() -> new Request(message, Limits.DEFAULTS))
+        .isInstanceOf(ProtocolException.class);
   }
 
   @Test
