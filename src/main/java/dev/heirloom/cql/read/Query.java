@@ -12,13 +12,16 @@ import dev.heirloom.cql.term.Terms;
 import dev.heirloom.cql.term.Value;
 import dev.heirloom.cql.where.Restriction;
 import dev.heirloom.cql.where.Where;
+import dev.heirloom.model.Layout;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.IndexLookup;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A SELECT that has been checked against its table, and can be run any number of times. */
@@ -106,16 +109,18 @@ public final class Query {
   }
 
   private void checkDistinct() {
-    if (!where.clustering().isEmpty()
-        || !where.others().stream().allMatch(restriction -> restriction.column().isStatic())) {
-      throw invalid("SELECT DISTINCT can restrict only partition key and static columns");
-    }
-    for (Column column : projection.used()) {
-      if (!column.isOfPartition()) {
-        throw invalid(
-            "SELECT DISTINCT queries must only request partition key columns and/or static columns (not %s)"
-                .formatted(column));
-      }
+    Optional<Column> varying =
+        Stream.concat(
+                projection.used().stream(),
+                Stream.concat(where.clustering().all().stream(), where.others().stream())
+                    .map(Restriction::column))
+            .filter(column -> !column.isOfPartition())
+            .findFirst();
+    // Cassandra keeps the columns of a static family as static columns.
+    if (varying.isPresent() && table.stored().layout() != Layout.STATIC) {
+      throw invalid(
+          "SELECT DISTINCT can select and restrict only partition key and static columns, not "
+              + varying.get());
     }
     if (!path.byKey() && !projection.used().containsAll(table.partitionKey())) {
       throw invalid(

@@ -80,7 +80,7 @@ final class ConditionalWrite {
               Consistency.SERIAL,
               consistency);
       if (outcome.applied()) {
-        return allowed ? answer(true, List.of(), List.of()) : refusal(before, isBatch);
+        return allowed ? verdict(true) : refusal(before, isBatch);
       }
       cells = outcome.current();
     }
@@ -118,21 +118,41 @@ final class ConditionalWrite {
     return mutations.all().stream().flatMap(row -> row.changes().stream()).toList();
   }
 
-  /** Shows the columns that the conditions asked about, or all for IF [NOT] EXISTS. */
+  /**
+   * Shows the columns that the conditions asked about, or all for IF [NOT] EXISTS. As in Cassandra,
+   * static columns have their values only if a statement mentions one, and the others only if a
+   * statement names a row.
+   */
   private Result refusal(Snapshot before, boolean isBatch) {
     List<Write> guarded =
         writes.stream().filter(write -> write.statement().isConditional()).toList();
-    List<CqlRow> rows = guarded.stream().anyMatch(Write::namesRow) ? before.rows() : firstRow();
-    if (rows.isEmpty()
-        && before.staticRow().hasStatics()
-        && guarded.stream().anyMatch(Write::mentionsStatics)) {
+    boolean ofStatics = writes.stream().anyMatch(Write::mentionsStatics);
+    boolean ofRows = writes.stream().anyMatch(Write::namesRow);
+    List<CqlRow> rows = guarded.stream().anyMatch(Write::testsRow) ? before.rows() : firstRow();
+    if (rows.isEmpty() && ofStatics && before.staticRow().hasStatics()) {
       rows = List.of(before.staticRow());
     }
     if (rows.isEmpty()) {
-      return answer(false, List.of(), rows);
+      return verdict(false);
     }
+    List<Column> shown = shown(guarded, isBatch);
+    List<Result.Column> columns = new ArrayList<>(List.of(APPLIED));
+    shown.forEach(column -> columns.add(new Result.Column(column.name(), column.type())));
+    List<List<@Nullable Bytes>> values = new ArrayList<>();
+    for (CqlRow row : rows) {
+      List<@Nullable Bytes> line = flag(false);
+      for (Column column : shown) {
+        boolean wasAsked = column.isPrimaryKey() || (column.isStatic() ? ofStatics : ofRows);
+        line.add(wasAsked ? row.value(column) : null);
+      }
+      values.add(line);
+    }
+    return new Result.Rows(columns, Cursor.over(values));
+  }
+
+  private List<Column> shown(List<Write> guarded, boolean isBatch) {
     if (guarded.stream().anyMatch(write -> write.checks().isEmpty())) {
-      return answer(false, table.columns(), rows);
+      return table.columns();
     }
     Set<Column> shown = new LinkedHashSet<>(isBatch ? table.primaryKey() : List.of());
     for (Write write : guarded) {
@@ -141,7 +161,7 @@ final class ConditionalWrite {
           .sorted(comparing(Column::isStatic))
           .forEach(shown::add);
     }
-    return answer(false, List.copyOf(shown), rows);
+    return List.copyOf(shown);
   }
 
   /** When only static columns were tested, Cassandra shows whether the partition has any row. */
@@ -151,20 +171,14 @@ final class ConditionalWrite {
     }
   }
 
-  private static Result answer(boolean applied, List<Column> shown, List<CqlRow> rows) {
-    Bytes flag = ScalarType.BOOLEAN.parse(Boolean.toString(applied));
-    List<Result.Column> columns = new ArrayList<>(List.of(APPLIED));
-    shown.forEach(
-        column -> columns.add(new Result.Column(column.name(), column.type().unreversed())));
-    List<List<@Nullable Bytes>> values = new ArrayList<>();
-    for (int i = 0; i < Math.max(1, rows.size()); i++) {
-      List<@Nullable Bytes> row = new ArrayList<>();
-      row.add(flag);
-      for (Column column : shown) {
-        row.add(rows.get(i).value(column));
-      }
-      values.add(row);
-    }
-    return new Result.Rows(columns, Cursor.over(values));
+  private static Result verdict(boolean applied) {
+    return new Result.Rows(List.of(APPLIED), Cursor.over(List.of(flag(applied))));
+  }
+
+  /** The start of a row of the answer. */
+  private static List<@Nullable Bytes> flag(boolean applied) {
+    List<@Nullable Bytes> row = new ArrayList<>();
+    row.add(ScalarType.BOOLEAN.parse(Boolean.toString(applied)));
+    return row;
   }
 }

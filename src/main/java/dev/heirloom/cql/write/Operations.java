@@ -7,7 +7,6 @@ import dev.heirloom.cql.statement.Modification.Action;
 import dev.heirloom.cql.statement.Modification.Assignment;
 import dev.heirloom.cql.statement.Term;
 import dev.heirloom.cql.table.Column;
-import dev.heirloom.cql.table.CqlRow;
 import dev.heirloom.cql.term.Scope;
 import dev.heirloom.cql.term.Terms;
 import dev.heirloom.cql.term.Value;
@@ -141,11 +140,13 @@ final class Operations {
         true,
         (row, scope) -> {
           Set<Bytes> unwanted = new TreeSet<>(values.apply(scope));
-          for (CqlRow.Element element : row.currentElements(column)) {
-            if (unwanted.contains(element.cell().value())) {
-              row.setElement(column, element.key(), null);
-            }
-          }
+          Map.copyOf(row.list(column))
+              .forEach(
+                  (key, value) -> {
+                    if (unwanted.contains(value)) {
+                      row.setElement(column, key, null);
+                    }
+                  });
         });
   }
 
@@ -166,14 +167,14 @@ final class Operations {
         column,
         true,
         (row, scope) -> {
-          List<CqlRow.Element> elements = row.currentElements(column);
+          List<Bytes> elements = List.copyOf(row.list(column).keySet());
           long position = index.number(scope, "list index");
           if (position < 0 || position >= elements.size()) {
             throw invalid(
                 "List index %d out of bound, list has size %d"
                     .formatted(position, elements.size()));
           }
-          row.setElement(column, elements.get((int) position).key(), value.in(scope));
+          row.setElement(column, elements.get((int) position), value.in(scope));
         });
   }
 

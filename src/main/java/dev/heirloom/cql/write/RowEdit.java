@@ -1,15 +1,22 @@
 package dev.heirloom.cql.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.heirloom.cql.table.CellNames;
 import dev.heirloom.cql.table.Column;
 import dev.heirloom.cql.table.CqlRow;
 import dev.heirloom.model.Change;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.Uuids;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a statement does to the columns of one CQL row into changes of cells. */
@@ -23,22 +30,24 @@ final class RowEdit {
   private final List<Bytes> row;
   private final Stamp stamp;
   private final Consumer<Change> changes;
-  private final Supplier<CqlRow> current;
+  private final @Nullable CqlRow before;
+  private final Map<Column, NavigableMap<Bytes, Bytes>> lists = new HashMap<>();
 
   /** The timestamp and the TTL of a statement's cells. */
   record Stamp(long timestamp, int ttl) {}
 
+  /** {@code before} is the row as it is stored, if the statement needs to know its lists. */
   RowEdit(
       CellNames names,
       List<Bytes> row,
       Stamp stamp,
       Consumer<Change> changes,
-      Supplier<CqlRow> current) {
+      @Nullable CqlRow before) {
     this.names = names;
     this.row = row;
     this.stamp = stamp;
     this.changes = changes;
-    this.current = current;
+    this.before = before;
   }
 
   /** Keeps the row alive even when all its columns are null. */
@@ -54,6 +63,9 @@ final class RowEdit {
   /** Sets an element of a collection, or with null deletes it. */
   void setElement(Column column, Bytes key, @Nullable Bytes value) {
     write(names.ofElement(row, column, key), value);
+    if (before != null && column.is(CollectionType.Kind.LIST)) {
+      list(column).compute(key, (same, old) -> value);
+    }
   }
 
   void increment(Column counter, long delta) {
@@ -77,9 +89,17 @@ final class RowEdit {
     }
   }
 
-  /** A list as it was before the statement. This is the one kind of write that reads. */
-  List<CqlRow.Element> currentElements(Column list) {
-    return current.get().elements(list);
+  /** A list's elements by key, with what this statement has done to them so far. */
+  NavigableMap<Bytes, Bytes> list(Column column) {
+    NavigableMap<Bytes, Bytes> list = lists.get(column);
+    if (list == null) {
+      list = new TreeMap<>(ScalarType.TIME_UUID);
+      for (CqlRow.Element element : requireNonNull(before).elements(column)) {
+        list.put(element.key(), element.cell().value());
+      }
+      lists.put(column, list);
+    }
+    return list;
   }
 
   private void write(Bytes name, @Nullable Bytes value) {

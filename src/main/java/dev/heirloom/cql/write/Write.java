@@ -1,7 +1,6 @@
 package dev.heirloom.cql.write;
 
 import static dev.heirloom.model.RequestException.invalid;
-import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.cql.statement.Modification;
 import dev.heirloom.cql.statement.Modification.Assignment;
@@ -96,6 +95,13 @@ public final class Write {
     return table.clustering().isEmpty() || !where.clustering().isEmpty();
   }
 
+  /** Whether its IF clause is about a row, and not about static columns alone. */
+  boolean testsRow() {
+    return checks.isEmpty()
+        ? namesRow()
+        : !checks.stream().map(Check::column).allMatch(Column::isStatic);
+  }
+
   boolean mentionsStatics() {
     return mentioned().anyMatch(Column::isStatic);
   }
@@ -132,10 +138,8 @@ public final class Write {
         continue;
       }
       for (List<Bytes> row : rows) {
-        CqlRow current = readsList() ? read(key, row, reader) : null;
-        edit(
-            new RowEdit(table.cellNames(), row, stamp, changes, () -> requireNonNull(current)),
-            scope);
+        CqlRow before = readsList() ? read(key, row, reader) : null;
+        edit(new RowEdit(table.cellNames(), row, stamp, changes, before), scope);
       }
     }
   }
