@@ -6,15 +6,13 @@ import java.io.Console;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How a tool reaches its server. The names are cassandra-cli's, so {@code -h} is not help. */
 final class ConnectionOptions {
-  private static final Pattern ADDRESS = Pattern.compile("([^:]+|\\[.+])(?::(\\d{1,5}))?");
+  static final int THRIFT_PORT = 9160;
 
   @Option(
       names = {"-h", "--host", "-host"},
@@ -26,7 +24,7 @@ final class ConnectionOptions {
       names = {"-p", "--port", "-port"},
       paramLabel = "PORT",
       description = "Its Thrift port (default: ${DEFAULT-VALUE}).")
-  int port = 9160;
+  int port = THRIFT_PORT;
 
   @Option(
       names = {"-k", "--keyspace", "-keyspace"},
@@ -78,16 +76,6 @@ final class ConnectionOptions {
     this.variablePrefix = variablePrefix;
   }
 
-  /** Takes {@code HOST} or {@code HOST:PORT}, with an IPv6 address in brackets. */
-  void setAddress(String address) {
-    Matcher parts = ADDRESS.matcher(address);
-    if (!parts.matches()) {
-      throw new CommandFailure(address + " is not HOST:PORT");
-    }
-    host = parts.group(1);
-    port = parts.group(2) == null ? port : Integer.parseInt(parts.group(2));
-  }
-
   /** The settings that the options spell. This may ask for passwords, so call it once. */
   ConnectionSettings settings() {
     ConnectionSettings settings =
@@ -110,8 +98,9 @@ final class ConnectionOptions {
     return HeirloomClient.connect(settings());
   }
 
+  /** A password as given, or else from the environment, or else from a prompt. */
   @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
-  private static String secret(@Nullable String given, String variable, Object owner) {
+  static String secret(@Nullable String given, String variable, Object owner) {
     String secret = given != null ? given : System.getenv(variable);
     if (secret != null) {
       return secret;

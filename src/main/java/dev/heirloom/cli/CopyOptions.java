@@ -1,6 +1,7 @@
 package dev.heirloom.cli;
 
 import dev.heirloom.client.ConnectionSettings;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -11,20 +12,28 @@ final class CopyOptions {
   private final ConnectionOptions source = new ConnectionOptions("HEIRLOOM_FROM_");
   private final ConnectionOptions target = new ConnectionOptions("HEIRLOOM_TO_");
 
-  @Option(names = "--from", required = true, paramLabel = "HOST:PORT", description = "The source.")
-  String from;
+  @Option(
+      names = "--from",
+      required = true,
+      paramLabel = "HOST:PORT",
+      converter = ThriftAddress.class,
+      description = "The source.")
+  InetSocketAddress from;
 
-  @Option(names = "--to", required = true, paramLabel = "HOST:PORT", description = "The target.")
-  String to;
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "HOST:PORT",
+      converter = ThriftAddress.class,
+      description = "The target.")
+  InetSocketAddress to;
 
   ConnectionSettings source() {
-    source.setAddress(from);
-    return source.settings();
+    return source.settings().withAddress(from.getHostString(), from.getPort());
   }
 
   ConnectionSettings target() {
-    target.setAddress(to);
-    return target.settings();
+    return target.settings().withAddress(to.getHostString(), to.getPort());
   }
 
   @Option(
@@ -77,5 +86,11 @@ final class CopyOptions {
   void timeout(int seconds) {
     source.timeoutSeconds = seconds;
     target.timeoutSeconds = seconds;
+  }
+
+  static final class ThriftAddress extends AddressConverter {
+    ThriftAddress() {
+      super(ConnectionOptions.THRIFT_PORT);
+    }
   }
 }

@@ -70,6 +70,12 @@ final class Connection implements AutoCloseable {
       return call.on(thrift);
     } catch (TException e) {
       throw failure(e);
+    } catch (HeirloomException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // Half a request may be waiting in the frame.
+      close();
+      throw e;
     }
   }
 

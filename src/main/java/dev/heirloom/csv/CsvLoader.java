@@ -58,6 +58,9 @@ public final class CsvLoader {
 
   /** Lets the cells expire after this many seconds. 0 leaves it to the family. */
   public CsvLoader ttl(int seconds) {
+    if (seconds < 0) {
+      throw new IllegalArgumentException("A TTL cannot be negative: " + seconds);
+    }
     ttl = seconds;
     return this;
   }
@@ -107,6 +110,7 @@ public final class CsvLoader {
   public Result load(InputStream input) throws IOException {
     FamilyDefinition definition = describeFamily();
     Path copy = Files.createTempFile("heirloom-load", ".csv");
+    copy.toFile().deleteOnExit();
     try {
       try (OutputStream out = Files.newOutputStream(copy)) {
         input.transferTo(out);

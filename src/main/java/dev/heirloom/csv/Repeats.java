@@ -36,7 +36,9 @@ final class Repeats implements Closeable {
   Repeats(FamilyDefinition family) throws IOException {
     this.family = family;
     directory = Files.createTempDirectory("heirloom-load");
+    directory.toFile().deleteOnExit();
     for (int i = 0; i < SHARES; i++) {
+      file(i).toFile().deleteOnExit();
       shares.add(new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file(i)))));
     }
   }

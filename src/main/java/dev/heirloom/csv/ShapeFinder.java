@@ -126,16 +126,20 @@ final class ShapeFinder {
         : new Shape(best.separator, 0, List.of(), best.width);
   }
 
-  /** A spreadsheet pads a title with empty fields, so a header must fill more than one. */
+  /**
+   * The first line that fills most of the table's width; a title does not. Its own width may be
+   * another, and must then be reported: looking further would take a record for the header.
+   */
   private Reading firstHeading(Fit fit) {
-    List<Reading> fitting =
-        readings.stream()
-            .filter(each -> each.separator == fit.separator && each.line.width() == fit.width)
-            .toList();
-    return fitting.stream()
-        .filter(each -> each.line.fields().stream().filter(field -> !field.isEmpty()).count() > 1)
+    List<Reading> lines =
+        readings.stream().filter(each -> each.separator == fit.separator).toList();
+    return lines.stream()
+        .filter(
+            each ->
+                2 * each.line.fields().stream().filter(field -> !field.isEmpty()).count()
+                    > fit.width)
         .findFirst()
-        .orElse(fitting.get(0));
+        .orElse(lines.get(0));
   }
 
   private List<Fit> fit(char separator) {

@@ -109,6 +109,9 @@ class SavedFilesTest extends CsvTestBase {
     load(loader.format(new CsvFormat().header(false)), RECORDS.replaceAll(",(?! )", ";"));
     assertThat(dump(family)).isEqualTo(CELLS);
     assertThatThrownBy(() -> load(loader, "a;b;c;1,5\n")).hasMessageContaining("--separator");
+    loader.format(new CsvFormat().header(true));
+    assertThatThrownBy(() -> load(loader, HEADER + "a,b,c,d,\ne,f,g,h,\n"))
+        .hasMessageStartingWith("Line 2, field 5: too many");
   }
 
   @Test

@@ -10,6 +10,8 @@ public final class Connections implements AutoCloseable {
   private final ConnectionSettings settings;
   private final Map<Thread, HeirloomClient> clients = new ConcurrentHashMap<>();
 
+  private volatile boolean closed;
+
   public Connections(ConnectionSettings settings) {
     this.settings = settings;
   }
@@ -21,11 +23,16 @@ public final class Connections implements AutoCloseable {
       client = Retries.call(() -> HeirloomClient.connect(settings));
       clients.put(Thread.currentThread(), client);
     }
+    if (closed) {
+      // A task that outlives a failed job must not go on writing.
+      client.close();
+    }
     return client;
   }
 
   @Override
   public void close() {
+    closed = true;
     clients.values().forEach(HeirloomClient::close);
   }
 }
