@@ -500,13 +500,12 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <sourcepath>src/main/java</sourcepath>
               <sourceFileIncludes>
                 <include>dev/heirloom/*.java</include>
                 <include>dev/heirloom/client/*.java</include>
                 <include>dev/heirloom/csv/*.java</include>
                 <include>dev/heirloom/junit/*.java</include>
-                <include>dev/heirloom/type/Bytes.java</include>
+                <include>dev/heirloom/type/*.java</include>
               </sourceFileIncludes>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>

@@ -138,7 +138,7 @@ class AstyanaxTest {
     lock().acquire();
     assertThatThrownBy(lock()::acquire).isInstanceOf(BusyLockException.class);
 
-    HEIRLOOM.advanceClock(Duration.ofHours(2));
+    HEIRLOOM.advanceClock(Duration.ofHours(3));
     lock().acquire();
   }
 
@@ -167,7 +167,7 @@ class AstyanaxTest {
   }
 
   private static ColumnPrefixDistributedRowLock<String> lock() {
-    return new ColumnPrefixDistributedRowLock<>(keyspace, ITEMS, "locked").withTtl(3600);
+    return new ColumnPrefixDistributedRowLock<>(keyspace, ITEMS, "locked").withTtl(7200);
   }
 
   private static CqlQuery<String, String> cql(String statement) {

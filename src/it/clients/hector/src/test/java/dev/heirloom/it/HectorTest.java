@@ -160,6 +160,7 @@ class HectorTest {
     state.setName(TEXT.toByteBuffer("state"));
     state.setValidationClass("UTF8Type");
     state.setIndexType(ColumnIndexType.KEYS);
+    state.setIndexName("by_state");
     users.addColumnDefinition(state);
     cluster.updateColumnFamily(new ThriftCfDef(users), true);
 
