@@ -16,6 +16,9 @@ final class ScalarText {
   /** Beyond this scale a decimal prints with an exponent, since zeros could fill the heap. */
   private static final int LONGEST_PLAIN_SCALE = 1_000;
 
+  /** Reading a number takes time in the square of its length. */
+  private static final int LONGEST_NUMBER = 100_000;
+
   private static final int LONGEST_QUOTED_TEXT = 80;
   private static final String OCTET = "(25[0-5]|2[0-4]\\d|[01]?\\d?\\d)";
   private static final Pattern IPV4 = Pattern.compile(OCTET + "(\\." + OCTET + "){3}");
@@ -52,7 +55,7 @@ final class ScalarText {
         case SHORT -> new ByteSink().putShort(Short.parseShort(text)).view();
         case INT32 -> Bytes.ofInt(Integer.parseInt(text));
         case LONG -> Bytes.ofLong(Long.parseLong(text));
-        case INTEGER -> Bytes.wrap(new BigInteger(text).toByteArray());
+        case INTEGER -> Bytes.wrap(new BigInteger(limited(text)).toByteArray());
         case FLOAT -> Bytes.ofInt(Float.floatToIntBits(Float.parseFloat(text)));
         case DOUBLE -> Bytes.ofLong(Double.doubleToLongBits(Double.parseDouble(text)));
         case DECIMAL -> parseDecimal(text);
@@ -62,6 +65,8 @@ final class ScalarText {
         case UUID, TIME_UUID, LEXICAL_UUID -> parseUuid(text);
         case INET_ADDRESS -> parseAddress(text);
       };
+    } catch (InvalidValueException e) {
+      throw e;
     } catch (IllegalArgumentException
         | ArithmeticException
         | DateTimeException
@@ -79,13 +84,20 @@ final class ScalarText {
     return new BigDecimal(unscaled, value.getInt(0));
   }
 
+  private static String limited(String number) {
+    if (number.length() > LONGEST_NUMBER) {
+      throw new InvalidValueException("A number may have " + LONGEST_NUMBER + " digits at most");
+    }
+    return number;
+  }
+
   private static String formatDecimal(BigDecimal decimal) {
     boolean plain = Math.abs((long) decimal.scale()) <= LONGEST_PLAIN_SCALE;
     return plain ? decimal.toPlainString() : decimal.toString();
   }
 
   private static Bytes parseDecimal(String text) {
-    BigDecimal decimal = new BigDecimal(text);
+    BigDecimal decimal = new BigDecimal(limited(text));
     Bytes unscaled = Bytes.wrap(decimal.unscaledValue().toByteArray());
     return new ByteSink().putInt(decimal.scale()).put(unscaled).view();
   }

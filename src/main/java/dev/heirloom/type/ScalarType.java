@@ -58,6 +58,7 @@ public enum ScalarType implements DataType {
       case ASCII, BYTES, COUNTER, DATE, INET_ADDRESS, SIMPLE_DATE, TIME, UTF8 -> a.compareTo(b);
       case LONG, TIMESTAMP -> Long.compare(a.getLong(0), b.getLong(0));
       case INT32 -> Integer.compare(a.getInt(0), b.getInt(0));
+      case DECIMAL -> ScalarText.decimal(a).compareTo(ScalarText.decimal(b));
       default -> key(a).compareTo(key(b));
     };
   }

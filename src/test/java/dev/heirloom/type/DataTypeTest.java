@@ -135,6 +135,12 @@ class DataTypeTest {
   }
 
   @Test
+  void refusesEndlessNumbers() {
+    assertThatThrownBy(() -> ScalarType.INTEGER.parse("9".repeat(100_001)))
+        .hasMessageContaining("digits at most");
+  }
+
+  @Test
   void refusesDeepNesting() {
     assertThatThrownBy(() -> DataType.named("ReversedType(".repeat(100_000)))
         .hasMessageContaining("nested");

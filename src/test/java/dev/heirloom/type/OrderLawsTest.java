@@ -21,7 +21,6 @@ class OrderLawsTest {
           ScalarType.SHORT, Comparator.comparing(value -> (short) value.getUnsignedShort(0)),
           ScalarType.BOOLEAN, Comparator.comparing(value -> value.get(0) != 0),
           ScalarType.INTEGER, Comparator.comparing(value -> new BigInteger(value.toArray())),
-          ScalarType.DECIMAL, Comparator.comparing(ScalarText::decimal),
           ScalarType.FLOAT, Comparator.comparing(value -> value.toBuffer().getFloat()),
           ScalarType.DOUBLE, Comparator.comparing(value -> value.toBuffer().getDouble()),
           ScalarType.LEXICAL_UUID, Comparator.comparing(Uuids::fromBytes),

@@ -102,7 +102,8 @@ final class CellCursor implements Cursor<Cell> {
     if (reversed) {
       return low == 0;
     }
+    Place reach = Place.inKey(scanner.key(), row.runsPrefix().length());
     return high == cells.size()
-        && !Place.inKey(scanner.key(), row.runsPrefix().length()).equals(Place.END);
+        && reach.isBefore(Place.lastOf(slice, row.definition().comparator()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.heirloom.store.rocks;
 
 import dev.heirloom.model.Partitioner;
+import dev.heirloom.store.rocks.DatabaseOptions.Opening;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.channels.FileChannel;
@@ -15,6 +16,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A store's directory: RocksDB's files, and a label that names their format and partitioner. The
@@ -23,6 +26,7 @@ import org.rocksdb.Status;
 final class DataDirectory {
   static final String FORMAT = "1";
 
+  private static final Logger LOG = LoggerFactory.getLogger(DataDirectory.class);
   private static final String LABEL = "heirloom.properties";
   private static final String UNFINISHED_LABEL = LABEL + ".new";
   private static final String DATABASE = "rocksdb";
@@ -107,32 +111,48 @@ final class DataDirectory {
     return list(path.resolve(DATABASE)).stream().mapToLong(file -> file.toFile().length()).sum();
   }
 
-  private Database openDatabase(boolean create, long cacheBytes) throws IOException {
+  private Database openDatabase(boolean isNew, long cacheBytes) throws IOException {
     NativeLibrary.load();
+    Path files = path.resolve(DATABASE);
+    WriteLog log = WriteLog.in(files);
+    if (!isNew && log.files().isEmpty()) {
+      throw damaged("the write log (*.log) is missing from " + files);
+    }
     try {
-      return Database.open(path.resolve(DATABASE), create, cacheBytes);
+      try {
+        return Database.open(files, isNew ? Opening.NEW : Opening.EXISTING, cacheBytes);
+      } catch (RocksDBException e) {
+        if (!isCorruption(e) || !log.isTornAtItsEnd()) {
+          throw e;
+        }
+        LOG.warn("Dropping the unfinished record that a power cut left in {}", log.files());
+        return Database.open(files, Opening.TORN, cacheBytes);
+      }
     } catch (RocksDBException e) {
-      throw new IOException(path + " " + explain(e), e);
+      throw refusal(e, log);
     }
   }
 
-  private String explain(RocksDBException failure) throws IOException {
+  private IOException refusal(RocksDBException failure, WriteLog log) {
     String cause = String.valueOf(failure.getMessage());
     if (cause.contains(DATABASE + "/LOCK")) {
-      return "is in use by another server: stop it, or choose another directory";
+      return new IOException(
+          path + " is in use by another server: stop it, or choose another directory");
     }
-    if (failure.getStatus() == null || failure.getStatus().getCode() != Status.Code.Corruption) {
-      return "cannot be opened: " + cause;
+    if (!isCorruption(failure)) {
+      return new IOException(path + " cannot be opened: " + cause, failure);
     }
-    if (!cause.contains(DATABASE + "/")) {
-      // RocksDB names any damaged file but its log.
-      cause +=
-          " in the write log "
-              + list(path.resolve(DATABASE)).stream()
-                  .filter(file -> file.toString().endsWith(".log"))
-                  .toList();
-    }
-    return "is damaged, so restore a backup: " + cause;
+    // RocksDB names any damaged file but its log.
+    return damaged(
+        cause.contains(DATABASE + "/") ? cause : cause + " in the write log " + log.files());
+  }
+
+  private IOException damaged(String how) {
+    return new IOException(path + " is damaged, so restore a backup: " + how);
+  }
+
+  private static boolean isCorruption(RocksDBException failure) {
+    return failure.getStatus() != null && failure.getStatus().getCode() == Status.Code.Corruption;
   }
 
   private void createEmpty(String otherwise) throws IOException {

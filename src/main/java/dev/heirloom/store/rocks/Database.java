@@ -51,9 +51,10 @@ class Database implements AutoCloseable {
     this.rocks = rocks;
   }
 
-  static Database open(Path path, boolean create, long cacheBytes) throws RocksDBException {
+  static Database open(Path path, DatabaseOptions.Opening opening, long cacheBytes)
+      throws RocksDBException {
 
-    DatabaseOptions options = new DatabaseOptions(create, cacheBytes);
+    DatabaseOptions options = new DatabaseOptions(opening, cacheBytes);
     try {
       return new Database(options, RocksDB.open(options.get(), path.toString()));
     } catch (RocksDBException e) {

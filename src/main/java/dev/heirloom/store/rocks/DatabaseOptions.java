@@ -26,11 +26,22 @@ final class DatabaseOptions implements AutoCloseable {
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
   private final Options options = own(new Options());
 
-  DatabaseOptions(boolean create, long cacheBytes) {
+  /** What is known of the database. */
+  enum Opening {
+    NEW,
+    /** A bad record in its log is refused. RocksDB's default would drop all that follows. */
+    EXISTING,
+    /** Its log ends in a bad record, which is dropped. */
+    TORN
+  }
+
+  DatabaseOptions(Opening opening, long cacheBytes) {
     options
-        .setCreateIfMissing(create)
-        // The default takes damage in the middle of the log for its end, and drops what follows.
-        .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
+        .setCreateIfMissing(opening == Opening.NEW)
+        .setWalRecoveryMode(
+            opening == Opening.TORN
+                ? WALRecoveryMode.PointInTimeRecovery
+                : WALRecoveryMode.TolerateCorruptedTailRecords)
         .setMergeOperator(own(new StringAppendOperator("")))
         .setWriteBufferSize(32 * MEBIBYTE)
         .setMaxWriteBufferNumber(2)

@@ -40,7 +40,7 @@ final class Housekeeping {
         chore.run();
       } catch (InterruptedException e) {
         return;
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | OutOfMemoryError e) {
         if (!Thread.currentThread().isInterrupted()) {
           LOG.error("The background {} failed, and will be tried again", name, e);
         }

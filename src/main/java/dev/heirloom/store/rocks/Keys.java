@@ -17,10 +17,11 @@ import dev.heirloom.type.Bytes;
  * space 03 second row place       a reminder that a run has cells which expire by then
  * space 04 second row place       a reminder that a tombstone was made by then
  * space 05 term row place         an index entry, in the index's own space
+ * space 06 space                  a dropped space that is not yet compacted, in space 0
  * </pre>
  *
- * A space is a number of four bytes, and is never used again once its table or index is dropped or
- * truncated. A row is its escaped token, 01 and its escaped key. A place is a {@link Place}.
+ * A space is a number of four bytes. A row is its escaped token, 01 and its escaped key. A place is
+ * a {@link Place}.
  */
 final class Keys {
   static final int SCHEMA_SPACE = 0;
@@ -36,7 +37,8 @@ final class Keys {
     TOMBSTONES(2),
     EXPIRY_REMINDERS(3),
     TOMBSTONE_REMINDERS(4),
-    INDEX(5);
+    INDEX(5),
+    DROPPED_SPACES(6);
 
     private final int tag;
 

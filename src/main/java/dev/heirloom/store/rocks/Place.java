@@ -34,9 +34,14 @@ record Place(Bytes bytes) implements Comparable<Place> {
     return new Place(key.slice(prefixLength, key.length()));
   }
 
-  /** The very next place. No name lies there, since no name's key extends another's. */
+  /** The very next place. After a name's place that is no name's, since no key extends another. */
   Place successor() {
     return new Place(new ByteSink(bytes.length() + 1).put(bytes).putByte(0).view());
+  }
+
+  /** A place shortly before this one. */
+  Place shortened() {
+    return new Place(bytes.slice(0, bytes.length() - 1));
   }
 
   boolean isBefore(Place other) {

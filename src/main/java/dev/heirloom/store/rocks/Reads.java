@@ -14,7 +14,6 @@ import dev.heirloom.store.rocks.Keys.Span;
 import dev.heirloom.type.Bytes;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Opens cursors. Each reads its rows from one snapshot, at one reading of the clock. */
 final class Reads {
@@ -91,22 +90,16 @@ final class Reads {
     try {
       // Checked after the snapshot is taken: a dropped index would otherwise read as no matches.
       catalog.stored(table.definition()).index(index.definition());
-      scanner.seek(span.from());
+
     } catch (RuntimeException e) {
       scanner.close();
       throw e;
     }
-    Cursor<IndexEntry> entries = () -> takeEntry(scanner, table, prefix);
-    return entries.onClose(scanner::close);
-  }
-
-  private static @Nullable IndexEntry takeEntry(Scanner scanner, StoredTable table, Bytes prefix) {
-    if (!scanner.isValid()) {
-      return null;
-    }
-    StoredRow row = new StoredRow(table, Keys.rowAt(scanner.key(), prefix.length()));
-    IndexEntry entry = new IndexEntry(row, scanner.value());
-    scanner.next();
-    return entry;
+    return scanner
+        .entriesFrom(span.from())
+        .map(
+            entry ->
+                new IndexEntry(
+                    new StoredRow(table, Keys.rowAt(entry.key(), prefix.length())), entry.value()));
   }
 }

@@ -1,6 +1,9 @@
 package dev.heirloom.store.rocks;
 
+import dev.heirloom.store.rocks.Keys.Section;
 import dev.heirloom.store.rocks.Keys.Span;
+import dev.heirloom.type.Bytes;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -9,6 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
  * push it through a compaction.
  */
 final class Reclaimer {
+  private static final Bytes DROPPED = Section.DROPPED_SPACES.in(Keys.SCHEMA_SPACE);
+
   /** Rewriting a space must free this share of it, which bounds the work for each freed byte. */
   private static final double WORTHWHILE_SHARE = 0.25;
 
@@ -27,19 +32,37 @@ final class Reclaimer {
     }
   }
 
-  void noteDropped(int space) {
-    freedBySpace.put(space, Long.MAX_VALUE / 2);
+  /** Deletes all keys of a space, with a note to compact it that outlasts a restart. */
+  void drop(int space) {
+    try (Batch batch = new Batch()) {
+      batch.delete(Span.ofSpace(space));
+      batch.put(Keys.join(DROPPED, Bytes.ofInt(space)), Bytes.EMPTY);
+      database.write(batch);
+    }
   }
 
   void reclaim() {
-    freedBySpace.forEach(
-        (space, freed) -> {
-          Span span = Span.ofSpace(space);
-          if (freed >= WORTHWHILE_BYTES
-              && freed >= WORTHWHILE_SHARE * database.approximateBytes(span)) {
-            database.compact(span);
-            freedBySpace.computeIfPresent(space, (same, now) -> now > freed ? now - freed : null);
-          }
-        });
+    for (Bytes note : notesOfDroppedSpaces()) {
+      int space = note.getInt(DROPPED.length());
+      database.compact(Span.ofSpace(space));
+      freedBySpace.remove(space);
+      try (Batch batch = new Batch()) {
+        batch.delete(note);
+        database.write(batch);
+      }
+    }
+    freedBySpace.forEach(this::compactIfWorthwhile);
+  }
+
+  private List<Bytes> notesOfDroppedSpaces() {
+    return database.scan(Span.under(DROPPED)).entriesFrom(DROPPED).map(Scanner::key).toList();
+  }
+
+  private void compactIfWorthwhile(int space, long freed) {
+    Span span = Span.ofSpace(space);
+    if (freed >= WORTHWHILE_BYTES && freed >= WORTHWHILE_SHARE * database.approximateBytes(span)) {
+      database.compact(span);
+      freedBySpace.computeIfPresent(space, (same, now) -> now > freed ? now - freed : null);
+    }
   }
 }

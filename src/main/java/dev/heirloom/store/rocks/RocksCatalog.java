@@ -148,12 +148,6 @@ final class RocksCatalog implements Catalog {
 
   private void dropUnused(Set<Integer> candidates) {
     candidates.removeAll(committed.spaces());
-    for (int space : candidates) {
-      try (Batch batch = new Batch()) {
-        batch.delete(Span.ofSpace(space));
-        database.write(batch);
-      }
-      reclaimer.noteDropped(space);
-    }
+    candidates.forEach(reclaimer::drop);
   }
 }

@@ -1,17 +1,20 @@
 package dev.heirloom.store.rocks;
 
+import dev.heirloom.store.Cursor;
 import dev.heirloom.store.rocks.Keys.Span;
 import dev.heirloom.type.Bytes;
-import java.util.HashSet;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The stored tombstones of one row. Only the holder of the row's lock uses this. */
-final class RowTombstones implements AutoCloseable {
+/**
+ * The stored tombstones of one row, for the holder of its lock. A row may have millions, and as
+ * many deleted keys among them, so each search is confined to the stretch where its answer can lie.
+ */
+final class RowTombstones {
+  private static final Place BEYOND = Place.END.successor();
+
   private final Database database;
   private final StoredRow row;
-  private @Nullable Scanner scanner;
 
   RowTombstones(Database database, StoredRow row) {
     this.database = database;
@@ -24,35 +27,38 @@ final class RowTombstones implements AutoCloseable {
     return stored == null ? OptionalLong.empty() : OptionalLong.of(stored.getLong(0));
   }
 
-  boolean covers(Place place, long timestamp) {
-    Tombstone nearest = lastStartingBy(place);
-    return nearest != null && nearest.covers(place, timestamp);
-  }
-
   @Nullable Tombstone startingAt(Place place) {
     Bytes stored = database.get(row.tombstoneKey(place));
     return stored == null ? null : Tombstone.decode(place, stored);
   }
 
+  /** The last tombstone that starts from {@code earliest} up to and including {@code latest}. */
+  @Nullable Tombstone lastStartingWithin(Place earliest, Place latest) {
+    try (Scanner scanner = scan(earliest, latest.successor())) {
+      scanner.seekBackwards(row.tombstoneKey(latest));
+      return scanner.isValid() ? current(scanner) : null;
+    }
+  }
+
   /** Lays {@code fresh} over what is stored, and returns the row's newest timestamp. */
   long add(Tombstones fresh, OptionalLong newestBefore, Batch batch) {
-    Set<Tombstone> stored = new HashSet<>();
-    if (newestBefore.isPresent()) {
-      fresh.all().forEach(tombstone -> collectOverlapping(tombstone, stored));
-    }
-    Tombstones merged = new Tombstones();
-    stored.forEach(merged::add);
-    fresh.all().forEach(merged::add);
-
-    Set<Tombstone> kept = new HashSet<>(merged.all());
-    stored.stream().filter(old -> !kept.contains(old)).forEach(old -> remove(old, batch));
     long newest = newestBefore.orElse(Long.MIN_VALUE);
-    for (Tombstone tombstone : merged.all()) {
-      newest = Math.max(newest, tombstone.timestamp());
-      if (!stored.contains(tombstone)) {
-        batch.put(row.tombstoneKey(tombstone.from()), tombstone.encode());
-        batch.put(Reminder.ofTombstone(row, tombstone), Bytes.EMPTY);
+    Place searched = Place.START;
+    Tombstone reachingOn = null;
+    for (Tombstone added : fresh.all()) {
+      Overlay overlay = new Overlay(added, old -> remove(old, batch), piece -> put(piece, batch));
+      if (newestBefore.isPresent()) {
+        Tombstone earlier = lastStartingWithin(searched, added.from());
+        overlay.meet(earlier == null ? reachingOn : earlier);
+        try (Cursor<Tombstone> inside = startingWithin(added.from().successor(), added.to())) {
+          for (Tombstone old = inside.next(); old != null; old = inside.next()) {
+            overlay.meet(old);
+          }
+        }
       }
+      reachingOn = overlay.finish();
+      searched = added.to();
+      newest = Math.max(newest, added.timestamp());
     }
     batch.put(row.tombstonesPrefix(), Bytes.ofLong(newest));
     return newest;
@@ -62,58 +68,35 @@ final class RowTombstones implements AutoCloseable {
     batch.delete(row.tombstoneKey(tombstone.from()));
   }
 
-  /** Whether the row has no tombstone but {@code only}. */
   boolean isOnly(Tombstone only) {
-    // The sweeper removes tombstones from the start, so looking back would cross all that it
-    // removed.
-    scanner().seek(row.tombstoneKey(only.from().successor()));
-    if (scanner().isValid()) {
-      return false;
-    }
-    scanner().seek(row.tombstoneKey(Place.START));
-    return only.equals(current());
+    // The sweeper works forwards, so looking back would cross all that it has removed.
+    return noneStartsWithin(only.to(), BEYOND) && noneStartsWithin(Place.START, only.from());
   }
 
-  @Override
-  public void close() {
-    if (scanner != null) {
-      scanner.close();
-    }
+  private void put(Tombstone tombstone, Batch batch) {
+    batch.put(row.tombstoneKey(tombstone.from()), tombstone.encode());
+    batch.put(Reminder.ofTombstone(row, tombstone), Bytes.EMPTY);
   }
 
-  private void collectOverlapping(Tombstone fresh, Set<Tombstone> found) {
-    Tombstone earlier = lastStartingBy(fresh.from());
-    if (earlier != null && fresh.from().isBefore(earlier.to())) {
-      found.add(earlier);
-    }
-    scanner().seek(row.tombstoneKey(fresh.from()));
-    for (Tombstone next = current();
-        next != null && next.from().isBefore(fresh.to());
-        next = current()) {
-      found.add(next);
-      scanner().next();
+  private boolean noneStartsWithin(Place from, Place to) {
+    try (Cursor<Tombstone> tombstones = startingWithin(from, to)) {
+      return tombstones.next() == null;
     }
   }
 
-  private @Nullable Tombstone lastStartingBy(Place place) {
-    scanner().seekBackwards(row.tombstoneKey(place));
-    return current();
+  private Cursor<Tombstone> startingWithin(Place from, Place to) {
+    if (!from.isBefore(to)) {
+      return () -> null;
+    }
+    return scan(from, to).entriesFrom(row.tombstoneKey(from)).map(this::current);
   }
 
-  private @Nullable Tombstone current() {
-    if (!scanner().isValid()) {
-      return null;
-    }
-    Place from = Place.inKey(scanner().key(), row.tombstonesPrefix().length());
-    return Tombstone.decode(from, scanner().value());
+  private Scanner scan(Place from, Place to) {
+    return database.scan(new Span(row.tombstoneKey(from), row.tombstoneKey(to)));
   }
 
-  private Scanner scanner() {
-    if (scanner == null) {
-      scanner =
-          database.scan(
-              new Span(row.tombstoneKey(Place.START), row.tombstoneKey(Place.END.successor())));
-    }
-    return scanner;
+  private Tombstone current(Scanner scanner) {
+    Place from = Place.inKey(scanner.key(), row.tombstonesPrefix().length());
+    return Tombstone.decode(from, scanner.value());
   }
 }

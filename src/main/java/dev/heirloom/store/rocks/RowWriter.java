@@ -37,9 +37,9 @@ final class RowWriter {
 
   /** Fills the batch, and returns roughly how many bytes of cells it deletes. */
   long write() {
-    settleTombstones();
     List<PlacedCell> cells = edit.cells;
     cells.sort(comparing(PlacedCell::place));
+    settleTombstones();
     int written = 0;
     for (Place place = nextPlace(Place.START, 0); place != null; ) {
       Extent run = locate(place);
@@ -63,17 +63,26 @@ final class RowWriter {
     if (newest.isEmpty() && edit.tombstones.isEmpty()) {
       return;
     }
-    try (RowTombstones stored = new RowTombstones(database, row)) {
-      edit.cells.removeIf(
-          placed -> {
-            long timestamp = placed.cell().timestamp();
-            boolean isLate = newest.isPresent() && timestamp <= newest.getAsLong();
-            return edit.tombstones.covers(placed.place(), timestamp)
-                || (isLate && stored.covers(placed.place(), timestamp));
-          });
-      if (!edit.tombstones.isEmpty()) {
-        outline.setNewestTombstone(stored.add(edit.tombstones, newest, batch));
+    RowTombstones stored = new RowTombstones(database, row);
+    List<PlacedCell> surviving = new ArrayList<>();
+    Place searched = Place.START;
+    Tombstone nearest = null;
+    for (PlacedCell placed : edit.cells) {
+      long timestamp = placed.cell().timestamp();
+      if (newest.isPresent() && timestamp <= newest.getAsLong()) {
+        Tombstone nearer = stored.lastStartingWithin(searched, placed.place());
+        nearest = nearer == null ? nearest : nearer;
+        searched = placed.place();
       }
+      if ((nearest == null || !nearest.covers(placed.place(), timestamp))
+          && !edit.tombstones.covers(placed.place(), timestamp)) {
+        surviving.add(placed);
+      }
+    }
+    edit.cells.clear();
+    edit.cells.addAll(surviving);
+    if (!edit.tombstones.isEmpty()) {
+      outline.setNewestTombstone(stored.add(edit.tombstones, newest, batch));
     }
   }
 
@@ -164,13 +173,12 @@ final class RowWriter {
     return edit.tombstones.covers(row.placeOf(cell.name()), cell.timestamp());
   }
 
-  /** The last piece keeps the run's key, and each other is filed under its own last cell. */
+  /** The last piece keeps the run's key, and each other reaches almost to the next. */
   private void put(List<List<Cell>> pieces, Extent whole) {
     Place first = whole.first;
     for (int i = 0; i < pieces.size(); i++) {
       List<Cell> piece = pieces.get(i);
-      Place last =
-          i == pieces.size() - 1 ? whole.last : row.placeOf(piece.get(piece.size() - 1).name());
+      Place last = i == pieces.size() - 1 ? whole.last : border(piece, pieces.get(i + 1));
       Bytes encoded = RunFormat.encodeSorted(piece);
       batch.put(row.runKey(last), encoded);
       long expiry = firstExpiry(piece);
@@ -180,6 +188,13 @@ final class RowWriter {
       outline.remember(new Extent(first, last, encoded.length(), 0, expiry));
       first = last.successor();
     }
+  }
+
+  /** As late as can be, or each write just ahead of a huge cell would have to rewrite it. */
+  private Place border(List<Cell> piece, List<Cell> next) {
+    Place last = row.placeOf(piece.get(piece.size() - 1).name());
+    Place justAhead = row.placeOf(next.get(0).name()).shortened();
+    return last.isBefore(justAhead) ? justAhead : last;
   }
 
   private Map<Bytes, Bytes> indexEntries(Run run) {

@@ -1,5 +1,6 @@
 package dev.heirloom.store.rocks;
 
+import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,29 @@ final class Scanner implements AutoCloseable {
     Bytes left = key();
     open().prev();
     arrive(left);
+  }
+
+  /** This scanner at each key from {@code first} on. Closing the cursor closes the scanner. */
+  Cursor<Scanner> entriesFrom(Bytes first) {
+    return new Cursor<>() {
+      private boolean started;
+
+      @Override
+      public @Nullable Scanner next() {
+        if (!started) {
+          started = true;
+          seek(first);
+        } else if (isValid()) {
+          Scanner.this.next();
+        }
+        return isValid() ? Scanner.this : null;
+      }
+
+      @Override
+      public void close() {
+        Scanner.this.close();
+      }
+    };
   }
 
   boolean isValid() {

@@ -1,15 +1,20 @@
 package dev.heirloom.store.rocks;
 
 import dev.heirloom.model.Cell;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Slice;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.rocks.Keys.Section;
 import dev.heirloom.store.rocks.Keys.Span;
 import dev.heirloom.type.Bytes;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Follows the {@link Reminder}s that are due, and removes expired cells and old tombstones. */
 final class Sweeper {
+  private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+
   private final Database database;
   private final RocksCatalog catalog;
   private final RowLocks locks;
@@ -41,9 +46,13 @@ final class Sweeper {
   void sweep() {
     for (StoredTable table : catalog.forWriting().tables().values()) {
       long now = clock.epochSecond();
-      follow(Section.EXPIRY_REMINDERS, now, table, this::removeExpired);
       long graceEnded = now - table.definition().options().gcGraceSeconds();
-      follow(Section.TOMBSTONE_REMINDERS, graceEnded, table, this::removeTombstone);
+      try {
+        follow(Section.EXPIRY_REMINDERS, now, table, this::removeExpired);
+        follow(Section.TOMBSTONE_REMINDERS, graceEnded, table, this::removeTombstone);
+      } catch (RequestException e) {
+        LOG.error("Could not sweep {}: {}", table.definition(), e.getMessage());
+      }
     }
   }
 
@@ -93,16 +102,15 @@ final class Sweeper {
 
   private void removeTombstone(Reminder reminder, long graceEnded, Batch batch) {
     StoredRow row = reminder.row();
-    try (RowTombstones tombstones = new RowTombstones(database, row)) {
-      Tombstone tombstone = tombstones.startingAt(reminder.place());
-      if (tombstone != null && tombstone.madeAt() <= graceEnded) {
-        tombstones.remove(tombstone, batch);
-        reclaimer.noteFreed(row.table().space(), 2L * row.tombstoneKey(tombstone.from()).length());
-        if (tombstones.isOnly(tombstone)) {
-          batch.delete(row.tombstonesPrefix());
-          removeIfEmpty(row, batch);
-          writes.forget(row);
-        }
+    RowTombstones tombstones = new RowTombstones(database, row);
+    Tombstone tombstone = tombstones.startingAt(reminder.place());
+    if (tombstone != null && tombstone.madeAt() <= graceEnded) {
+      tombstones.remove(tombstone, batch);
+      reclaimer.noteFreed(row.table().space(), 2L * row.tombstoneKey(tombstone.from()).length());
+      if (tombstones.isOnly(tombstone)) {
+        batch.delete(row.tombstonesPrefix());
+        removeIfEmpty(row, batch);
+        writes.forget(row);
       }
     }
     database.write(batch);

@@ -47,9 +47,7 @@ final class Writes {
     RowOutline outline = outlines.getIfPresent(row.runsPrefix());
     int weightBefore = outline == null ? 0 : outline.weight();
     if (outline == null) {
-      try (RowTombstones tombstones = new RowTombstones(database, row)) {
-        outline = new RowOutline(row, tombstones.newestTimestamp());
-      }
+      outline = new RowOutline(row, new RowTombstones(database, row).newestTimestamp());
     }
     reclaimer.noteFreed(row.table().space(), new RowWriter(database, batch, edit, outline).write());
     if (outline.weight() != weightBefore) {

@@ -14,6 +14,8 @@ import dev.heirloom.type.ScalarType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -65,6 +67,32 @@ class DataDirectoryTest {
   }
 
   @Test
+  void refusesADirectoryThatHasLostItsWriteLog() throws IOException {
+    Files.delete(logOfOneRow());
+
+    assertRefused("the write log (*.log) is missing");
+  }
+
+  @Test
+  void opensALogThatAPowerCutHasTorn() throws IOException {
+    Path log = logOfOneRow();
+    byte[] halfOfARecord = Arrays.copyOf(Arrays.copyOf(Files.readAllBytes(log), 20), 1_000);
+    Files.write(log, halfOfARecord, StandardOpenOption.APPEND);
+
+    assertThat(RocksMaintenance.check(directory).cells()).isEqualTo(1);
+  }
+
+  @Test
+  void refusesALogWithDamageAheadOfSoundRecords() throws IOException {
+    Path log = logOfOneRow();
+    byte[] bytes = Files.readAllBytes(log);
+    bytes[20] ^= 1;
+    Files.write(log, bytes);
+
+    assertRefused(log.toString());
+  }
+
+  @Test
   void aBackupHoldsWhatWasWrittenBeforeIt(@TempDir Path copy) throws IOException {
     Table table;
     try (TestStore original = new TestStore(directory)) {
@@ -95,6 +123,13 @@ class DataDirectoryTest {
         .containsExactly(
             "k.t, row 0x61: cell 0x61 is missing from its index",
             "k.t: 1 index entries match no cell");
+  }
+
+  private Path logOfOneRow() throws IOException {
+    try (TestStore test = new TestStore(directory)) {
+      createIndexedRow(test);
+    }
+    return WriteLog.in(directory.resolve("rocksdb")).files().get(0);
   }
 
   private static Table createIndexedRow(TestStore test) {

@@ -82,7 +82,7 @@ class ModelTest {
 
   private void write() {
     Bytes key = pick(KEYS);
-    List<Change> changes = some(1, random.nextInt(10) == 0 ? 40 : 2, this::change);
+    List<Change> changes = some(1, step % 10 == 0 ? 40 : 2, this::change);
     actual.write(table, key, changes);
     changes.forEach(change -> rows.get(key).apply(change, actual.now()));
   }
@@ -92,7 +92,7 @@ class ModelTest {
    */
   private Change change() {
     long timestamp = 2L * (step / 4 - random.nextInt(random.nextInt(10) == 0 ? 60 : 3));
-    int choice = random.nextInt(200);
+    int choice = random.nextInt(step % 20 == 0 ? 170 : 0, 200);
     if (choice < 20) {
       return new Change.Put(pick(names), value(), 2L * step + 1, 1 + random.nextInt(200));
     }

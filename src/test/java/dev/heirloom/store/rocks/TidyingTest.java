@@ -45,8 +45,8 @@ class TidyingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"expire", "delete", "truncate", "drop"})
-  void givesSpaceBack(String way) {
+  @ValueSource(strings = {"expire", "delete", "truncate", "drop", "restart"})
+  void givesSpaceBack(String way) throws IOException {
     fill(4_000, 1_000, way.equals("expire") ? 60 : 0);
     test.flush();
     assertThat(test.store.diskBytes()).isGreaterThan(4_000_000);
@@ -56,6 +56,10 @@ class TidyingTest {
       case "truncate" -> test.store.truncate(table);
       case "drop" ->
           test.store.catalog().change(schema -> schema.dropTable(TestStore.KEYSPACE, "t"));
+      case "restart" -> {
+        test.store.truncate(table);
+        test.restart();
+      }
       default -> test.advance(60);
     }
     test.advance(GC_GRACE + 10);
@@ -114,6 +118,15 @@ class TidyingTest {
     Bytes runs = Keys.Section.RUNS.in(1);
     assertThat(test.dataKeys()).filteredOn(key -> key.startsWith(runs)).hasSize(1);
     assertThat(new Checker(test.database).check().cells()).isEqualTo(1);
+  }
+
+  @Test
+  void smallCellsAheadOfAHugeOneShareARunOfTheirOwn() {
+    test.write(table, KEY, List.of(put(1 << 20, 100_000, 0)));
+
+    LongStream.range(0, 50).forEach(name -> test.write(table, KEY, List.of(put(name, 1, 0))));
+
+    assertThat(test.dataKeys()).hasSize(2);
   }
 
   private void fill(int cells, int valueBytes, int ttl) {
