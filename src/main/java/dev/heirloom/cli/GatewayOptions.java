@@ -12,15 +12,11 @@ import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The options of {@code serve} that put it in front of a Cassandra cluster. */
 final class GatewayOptions {
@@ -137,24 +133,10 @@ final class GatewayOptions {
     return secret;
   }
 
-  /** Reads {@code host}, {@code host:port} or {@code [v6 address]:port}. */
-  static final class NodeAddress implements ITypeConverter<InetSocketAddress> {
-    private static final int NATIVE_PORT = 9042;
-    private static final Pattern FORM = Pattern.compile("(\\[.+]|[^:\\s]+)(?::(\\d{1,5}))?");
-
-    @Override
-    public InetSocketAddress convert(String text) {
-      Matcher parts = FORM.matcher(text.strip());
-      if (!parts.matches()
-          || (parts.group(2) != null && Integer.parseInt(parts.group(2)) > 0xffff)) {
-        throw new TypeConversionException("'" + text + "' is not HOST or HOST:PORT");
-      }
-      int port = parts.group(2) == null ? NATIVE_PORT : Integer.parseInt(parts.group(2));
-      InetSocketAddress address = new InetSocketAddress(parts.group(1), port);
-      if (address.isUnresolved()) {
-        throw new TypeConversionException("there is no host called '" + parts.group(1) + "'");
-      }
-      return address;
+  /** A node's address, by default with the native transport's port. */
+  static final class NodeAddress extends AddressConverter {
+    NodeAddress() {
+      super(9042);
     }
   }
 }

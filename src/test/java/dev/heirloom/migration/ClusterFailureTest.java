@@ -49,8 +49,8 @@ class ClusterFailureTest {
     try (RealCassandra seed = node(1).start();
         RealCassandra second = node(2).join(seed).start();
         RealCassandra third = node(3).join(seed).start();
-        GatewayProcess doomed = gateway(0, port, second);
-        GatewayProcess survivor = gateway(1, port, third)) {
+        ServeProcess doomed = gateway(0, port, second);
+        ServeProcess survivor = gateway(1, port, third)) {
       createKeyspace(doomed);
       List<Thread> writers =
           IntStream.range(0, 6)
@@ -73,8 +73,8 @@ class ClusterFailureTest {
     }
   }
 
-  private void write(GatewayProcess first, GatewayProcess fallback) {
-    for (GatewayProcess gateway : List.of(first, fallback)) {
+  private void write(ServeProcess first, ServeProcess fallback) {
+    for (ServeProcess gateway : List.of(first, fallback)) {
       try (HeirloomClient client = gateway.connect(KEYSPACE)) {
         while (!stopping && gateway.process().isAlive()) {
           writeOnce(client);
@@ -102,7 +102,7 @@ class ClusterFailureTest {
     }
   }
 
-  private void verify(GatewayProcess gateway) {
+  private void verify(ServeProcess gateway) {
     try (HeirloomClient client = gateway.connect(KEYSPACE)) {
       for (String key : acknowledged) {
         assertThat(
@@ -128,7 +128,7 @@ class ClusterFailureTest {
     await().atMost(Duration.ofMinutes(5)).until(() -> acknowledged.size() >= goal);
   }
 
-  private static void createKeyspace(GatewayProcess gateway) {
+  private static void createKeyspace(ServeProcess gateway) {
     List<CfDef> families =
         List.of(
             new CfDef(KEYSPACE, "Cells"),
@@ -148,9 +148,8 @@ class ClusterFailureTest {
         .set("auto_bootstrap", false);
   }
 
-  private static GatewayProcess gateway(int index, int port, RealCassandra node)
-      throws IOException {
-    return GatewayProcess.start(
+  private static ServeProcess gateway(int index, int port, RealCassandra node) throws IOException {
+    return ServeProcess.start(
         GATEWAYS.get(index),
         port,
         Map.of(),

@@ -46,8 +46,8 @@ public final class Latency {
   public static void main(String[] arguments) throws IOException {
     try (RealCassandra node =
             RealCassandra.builder(Release.V5_0).jvmOptions("-Xmx768m", "-XX:+UseG1GC").start();
-        GatewayProcess process =
-            GatewayProcess.start(
+        ServeProcess process =
+            ServeProcess.start(
                 node.host(),
                 Ports.free(),
                 Map.of(),

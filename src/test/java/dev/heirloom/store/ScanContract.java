@@ -99,6 +99,9 @@ interface ScanContract {
     assertThat(rows.keys(KeyRange.ALL, inUtah(rows), rows.filter("age", GT, "0")))
         .containsExactly("ann");
 
+    assertThat(rows.cas("eve", Rows.NO_ROW, rows.put("state", "WA", 0)).applied()).isTrue();
+    assertThat(rows.keys(KeyRange.ALL, rows.filter("state", EQ, "WA"))).containsExactly("eve");
+
     rows.write("ann", rows.put("state", "", 2));
     rows.write("bob", rows.put("state", "UT", 2));
     rows.write("cat", rows.put("state", "TX", 0));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodes any of its native transport addresses; the others are discovered
  * @param datacenter the only one to send requests to, or null for that of {@code nodes}
- * @param tls null for plain text. With TLS, each node's certificate must name its address.
+ * @param tls null for plain text. With TLS, each node's certificate must match its host.
  */
 public record BackendSettings(
     List<InetSocketAddress> nodes,

@@ -14,7 +14,7 @@ final class Cursors {
   private Cursors() {}
 
   /** Converts each item, and skips those that become null. */
-  static <T, R> Cursor<R> map(Cursor<T> items, Function<T, @Nullable R> convert) {
+  static <T, R> Cursor<R> mapOrSkip(Cursor<T> items, Function<T, @Nullable R> convert) {
     return () -> {
       for (T item = items.next(); item != null; item = items.next()) {
         R converted = convert.apply(item);

@@ -22,6 +22,14 @@ final class Failures {
     return new RequestException(kindOf(error), String.valueOf(error.getMessage()), error);
   }
 
+  /** Clients take "unavailable" to mean that nothing happened, and would add to counters again. */
+  static RequestException partly(RequestException failure, String whatWasDone) {
+    return new RequestException(
+        failure.kind() == Kind.UNAVAILABLE ? Kind.TIMED_OUT : failure.kind(),
+        failure.getMessage() + " (" + whatWasDone + ")",
+        failure);
+  }
+
   /** Refuses what CQL cannot do atomically or exactly. */
   static RequestException unsupported(Object table, String reason) {
     return RequestException.invalid("The gateway cannot do this on " + table + ": " + reason);

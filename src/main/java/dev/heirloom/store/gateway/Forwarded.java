@@ -6,8 +6,6 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import dev.heirloom.cql.parse.CqlLexeme;
 import dev.heirloom.cql.statement.Operator;
-import dev.heirloom.cql.statement.Properties;
-import dev.heirloom.cql.statement.QualifiedName;
 import dev.heirloom.cql.statement.SchemaChange;
 import dev.heirloom.cql.statement.Select;
 import dev.heirloom.cql.statement.Statement;
@@ -35,10 +33,8 @@ record Forwarded(String text, Statement parsed, @Nullable String keyspace) {
     if (parsed instanceof Statement.Explain) {
       throw invalid("The gateway cannot EXPLAIN, since Cassandra runs the query; use its tracing");
     }
-    if (parsed instanceof SchemaChange.CreateTable create) {
-      checkComment(create.table(), create.properties(), snapshot);
-    } else if (parsed instanceof SchemaChange.SetOptions alter) {
-      checkComment(alter.table(), alter.properties(), snapshot);
+    if (parsed instanceof SchemaChange.OfTable change) {
+      FamilyGuard.check(change, snapshot);
     }
   }
 
@@ -70,19 +66,6 @@ record Forwarded(String text, Statement parsed, @Nullable String keyspace) {
     return parsed instanceof Select select
         && !select.orderBy().isEmpty()
         && select.where().stream().anyMatch(relation -> relation.operator() == Operator.IN);
-  }
-
-  /** CQL may neither forge a family's definition nor overwrite one. */
-  private static void checkComment(QualifiedName name, Properties properties, Snapshot snapshot) {
-    String comment = properties.constants().get("comment");
-    Optional<StoredTable> table =
-        snapshot.schema().findTable(name.keyspace(), name.name()).map(snapshot::stored);
-    if (comment != null
-        && (comment.startsWith(DefinitionComment.MARK)
-            || table.filter(DefinitionComment::isOn).isPresent())) {
-      throw Failures.unsupported(
-          name, "that comment is for its Thrift definition; use system_update_column_family");
-    }
   }
 
   /** Cassandra's own keyspaces hold its roles' passwords, and every keyspace's schema. */

@@ -100,7 +100,7 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
     }
     return new Result.Rows(
         columns(first.getColumnDefinitions()),
-        Cursors.map(new Pages(CompletableFuture.completedFuture(first)), ForwardingEngine::values));
+        new Pages(CompletableFuture.completedFuture(first)).map(ForwardingEngine::values));
   }
 
   private static List<Result.Column> columns(ColumnDefinitions definitions) {

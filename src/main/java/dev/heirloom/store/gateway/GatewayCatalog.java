@@ -65,8 +65,14 @@ final class GatewayCatalog implements Catalog {
   Snapshot alter(List<? extends Statement<?>> statements) {
     synchronized (changing) {
       Snapshot before = snapshot;
-      // The driver waits after each until the nodes agree.
-      statements.forEach(statement -> backend.execute(statement.setTimeout(Sessions.SCHEMA_LIMIT)));
+      for (int i = 0; i < statements.size(); i++) {
+        try {
+          // The driver returns once the nodes agree.
+          backend.execute(statements.get(i).setTimeout(Sessions.SCHEMA_LIMIT));
+        } catch (RequestException e) {
+          throw i == 0 ? e : Failures.partly(e, "the earlier steps of this change were made");
+        }
+      }
       Backend.pause(LEASE);
       Snapshot after = reload();
       new IndexBuilds(backend).awaitNew(before, after);

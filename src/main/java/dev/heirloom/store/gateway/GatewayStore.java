@@ -113,6 +113,6 @@ public final class GatewayStore implements Store {
   private Cursor<Row> rows(
       Family family, Cursor<Bytes> keys, Selection selection, Consistency consistency) {
     Reads reads = new Reads(backend, family, selection, consistency);
-    return Cursors.ahead(Cursors.map(keys, key -> new Row(key, reads.start(key))));
+    return Cursors.ahead(keys.map(key -> new Row(key, reads.start(key))));
   }
 }

@@ -41,7 +41,7 @@ final class Reads {
       return Cursor.over(List.of());
     }
     Cursor<Cell> cells =
-        Cursors.concat(Cursors.ahead(Cursors.map(Cursor.over(spans), span -> start(key, span))));
+        Cursors.concat(Cursors.ahead(Cursor.over(spans).map(span -> start(key, span))));
     if (!declared.isEmpty()) {
       DataType comparator = family.table().comparator();
       cells =
@@ -57,7 +57,7 @@ final class Reads {
             .add(family.where(key, span));
     if (span instanceof Span.ShortName) {
       // If it exists it comes first, with a null where the names that extend it go on.
-      return Cursors.map(
+      return Cursors.mapOrSkip(
           backend.query(select.add(" LIMIT 1"), Backend.PAGE_SIZE, consistency),
           row -> row.isNull(span.prefix().size()) ? undeclaredCell(row) : null);
     }
@@ -67,7 +67,7 @@ final class Reads {
     }
     // The page's size carries the limit. LIMIT would also count CQL rows that are not cells.
     int pageSize = Math.min(selection.limit(), Backend.PAGE_SIZE);
-    return Cursors.map(backend.query(select, pageSize, consistency), this::undeclaredCell);
+    return Cursors.mapOrSkip(backend.query(select, pageSize, consistency), this::undeclaredCell);
   }
 
   private Cursor<Cell> startDeclared(Bytes key) {

@@ -1,6 +1,5 @@
 package dev.heirloom.store.gateway;
 
-import com.datastax.oss.driver.api.core.cql.Row;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Filter;
@@ -14,7 +13,6 @@ import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the keys of a family's rows. Their cells are read afterwards, since a CQL scan can neither
@@ -33,9 +31,11 @@ record Scans(Backend backend, Partitioner partitioner, Family family, Consistenc
       return Cursor.over(List.of());
     }
     Cursor<Bytes> keys =
-        Cursors.map(
-            backend.query(select(range, filters), KEYS_PER_PAGE, consistency),
-            row -> keyWithin(range, row));
+        backend
+            .query(select(range, filters), KEYS_PER_PAGE, consistency)
+            .map(family::keyIn)
+            // CQL bounds a scan by token alone, and several keys may share one.
+            .filter(key -> range.contains(Position.of(key, partitioner)));
     return filters.isEmpty() ? keys : passing(keys, filters);
   }
 
@@ -74,19 +74,13 @@ record Scans(Backend backend, Partitioner partitioner, Family family, Consistenc
         && family.stored().indexes().containsKey(family.columnOf(filter.name()));
   }
 
-  /** CQL bounds a scan by token alone, and several keys may share one. */
-  private @Nullable Bytes keyWithin(KeyRange range, Row row) {
-    Bytes key = family.keyIn(row);
-    return range.contains(Position.of(key, partitioner)) ? key : null;
-  }
-
   private Cursor<Bytes> passing(Cursor<Bytes> keys, List<Filter> filters) {
     Selection filtered =
         Selection.names(filters.stream().map(Filter::name).toList(), family.table().comparator());
     Reads reads = new Reads(backend, family, filtered, consistency);
-    return Cursors.map(
-        Cursors.ahead(Cursors.map(keys, key -> new Candidate(key, reads.start(key)))),
-        candidate -> passes(candidate.filteredCells().toList(), filters) ? candidate.key() : null);
+    return Cursors.ahead(keys.map(key -> new Candidate(key, reads.start(key))))
+        .filter(candidate -> passes(candidate.filteredCells().toList(), filters))
+        .map(Candidate::key);
   }
 
   private boolean passes(List<Cell> cells, List<Filter> filters) {

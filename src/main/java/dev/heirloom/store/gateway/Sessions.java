@@ -20,9 +20,11 @@ import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.UnsupportedProtocolVersionException;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.metadata.Node;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -111,6 +113,12 @@ final class Sessions {
 
   /** The driver attaches a refused connection to its own error as a suppressed exception. */
   private static String firstCause(Throwable error) {
+    if (error instanceof UnsupportedProtocolVersionException) {
+      return "this node is older than Cassandra 4.0; upgrade it first";
+    }
+    if (error instanceof NotSslRecordException) {
+      return "this node does not use TLS";
+    }
     if (error.getSuppressed().length > 0) {
       return firstCause(error.getSuppressed()[0]);
     }

@@ -50,7 +50,9 @@ final class TableSettings {
     NUMBERS.forEach(setting -> tuning.put(setting, String.valueOf(table.getObject(setting.key()))));
     tuning.put(
         SPECULATIVE_RETRY,
-        Backend.textAt(table, SPECULATIVE_RETRY.key()).replaceFirst("p$", "PERCENTILE"));
+        Backend.textAt(table, SPECULATIVE_RETRY.key())
+            .replaceFirst("p$", "PERCENTILE")
+            .replace("NEVER", "NONE"));
     Map<String, String> compaction = new HashMap<>(Backend.mapAt(table, "compaction"));
     tuning.put(COMPACTION_STRATEGY_CLASS, String.valueOf(compaction.remove(CLASS)));
     THRESHOLDS.forEach(

@@ -68,9 +68,7 @@ record Writes(Backend backend, GatewayCatalog catalog) {
     List<RequestException> failures = new ArrayList<>();
     Cursor<CompletionStage<AsyncResultSet>> answers =
         Cursors.ahead(
-            Cursors.map(
-                Cursor.over(requests),
-                request -> failures.isEmpty() ? backend.send(request) : null));
+            Cursor.over(requests).filter(request -> failures.isEmpty()).map(backend::send));
     boolean anyWritten = false;
     for (var answer = answers.next(); answer != null; answer = answers.next()) {
       try {
@@ -82,17 +80,9 @@ record Writes(Backend backend, GatewayCatalog catalog) {
       }
     }
     if (!failures.isEmpty()) {
-      throw anyWritten && requests.size() > 1 ? partly(failures.get(0)) : failures.get(0);
+      throw anyWritten && requests.size() > 1
+          ? Failures.partly(failures.get(0), "other rows of the batch may have been written")
+          : failures.get(0);
     }
-  }
-
-  /** Clients take "unavailable" to mean that nothing happened, and would add to counters again. */
-  private static RequestException partly(RequestException failure) {
-    return new RequestException(
-        failure.kind() == RequestException.Kind.UNAVAILABLE
-            ? RequestException.Kind.TIMED_OUT
-            : failure.kind(),
-        failure.getMessage() + " (other rows of the batch may have been written)",
-        failure);
   }
 }

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Consistency;
+import dev.heirloom.model.Index;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Selection;
@@ -43,7 +44,7 @@ class ExistingTablesTest {
             """
             CREATE TABLE %s.dynamic (key text, column1 bigint, value text,
               PRIMARY KEY (key, column1)) WITH COMPACT STORAGE
-              AND CLUSTERING ORDER BY (column1 DESC)
+              AND CLUSTERING ORDER BY (column1 DESC) AND speculative_retry = 'NEVER'
               AND compaction = {'class': 'LeveledCompactionStrategy', 'sstable_size_in_mb': 10}""",
             """
             CREATE TABLE %s.composite (key text, column1 text, column2 int, column3 bigint,
@@ -184,6 +185,7 @@ class ExistingTablesTest {
     Table table = cluster.rows("dynamic").table();
     assertThat(table.options().getMap(Tuning.COMPACTION_STRATEGY_OPTIONS))
         .isEqualTo(Map.of("sstable_size_in_mb", "10"));
+    assertThat(table.options().get(Tuning.SPECULATIVE_RETRY)).isEqualTo("NONE");
 
     alter(
         table.withOptions(
@@ -204,6 +206,15 @@ class ExistingTablesTest {
                 .one()
                 .getFormattedContents())
         .contains("LeveledCompactionStrategy", "DeflateCompressor", "'10ms'", "1.0E-4");
+  }
+
+  @Test
+  void aCompactTableTakesNoIndex() {
+    Table table = cluster.rows("composite").table();
+    Index index = new Index("late", table.comparator().parse("a"), Index.Target.VALUES, Map.of());
+
+    assertRefused("COMPACT STORAGE", () -> alter(table.withIndexes(List.of(index))));
+    assertThat(cluster.rows("composite").table()).isEqualTo(table);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static dev.heirloom.model.RequestException.Kind.TIMED_OUT;
 import static dev.heirloom.model.RequestException.Kind.UNAVAILABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.mockito.AdditionalAnswers.delegatesTo;
 import static org.mockito.ArgumentMatchers.any;
@@ -21,6 +22,8 @@ import dev.heirloom.model.RequestException;
 import dev.heirloom.model.RowMutation;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
+import dev.heirloom.model.TableOptions;
+import dev.heirloom.model.Tuning;
 import dev.heirloom.store.Rows;
 import dev.heirloom.store.Store.Atomicity;
 import dev.heirloom.testing.Ports;
@@ -30,6 +33,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLContext;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -125,7 +129,23 @@ class FailuresTest {
   }
 
   @Test
-  void aClusterThatCannotBeUsedIsExplained() {
+  void aChangeThatCassandraRefusesHalfwaySaysSo() {
+    Table table =
+        Table.dense("halfway", "old", ScalarType.LONG, ScalarType.BYTES)
+            .withOptions(
+                TableOptions.DEFAULTS.with(
+                    Tuning.COMPACTION_STRATEGY_CLASS, "DateTieredCompactionStrategy"));
+    Keyspace keyspace = new Keyspace("halfway", Replication.simple(1)).withTable(table);
+
+    assertThatThrownBy(
+            () -> cluster.store().catalog().change(schema -> schema.createKeyspace(keyspace)))
+        .hasMessageContainingAll("DateTieredCompactionStrategy", "earlier steps");
+  }
+
+  @Test
+  void aClusterThatCannotBeUsedIsExplained() throws Exception {
+    BackendSettings encrypted =
+        new BackendSettings(SharedCluster.settings().nodes(), null, null, SSLContext.getDefault());
     InetSocketAddress closed = new InetSocketAddress("127.0.0.1", Ports.free());
     BackendSettings elsewhere =
         new BackendSettings(SharedCluster.settings().nodes(), "mars", null, null);
@@ -136,6 +156,9 @@ class FailuresTest {
     assertThatIOException()
         .isThrownBy(() -> GatewayStore.connect(elsewhere))
         .withMessage("Cassandra has no datacenter 'mars', only [datacenter1]");
+    assertThatIOException()
+        .isThrownBy(() -> GatewayStore.connect(encrypted))
+        .withMessageEndingWith("does not use TLS");
   }
 
   private static RequestException.Kind kindOf(ThrowingCallable call) {

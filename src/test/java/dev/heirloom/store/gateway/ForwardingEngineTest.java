@@ -185,13 +185,15 @@ class ForwardingEngineTest {
   }
 
   @Test
-  void aFamilyIsATableOfBlobsWhoseCommentIsNotCqlsToSet() {
+  void aFamilyIsATableOfBlobsThatCqlMayNotReshape() {
     Table table = Table.dense("mine", "family", ScalarType.LONG, ScalarType.UTF8);
     cluster.store().catalog().change(schema -> schema.createTable(table));
 
     run("INSERT INTO family (key, column1, value) VALUES (0x01, 5, textAsBlob('five'))");
 
     assertThat(cluster.rows("family").read("01")).containsExactly("5=five");
+    assertRefused("no longer use it", () -> run("ALTER TABLE family ADD email text"));
+    assertRefused("no longer use it", () -> run("ALTER TABLE family RENAME column1 TO n"));
     assertRefused("Thrift definition", () -> run("ALTER TABLE family WITH comment = 'mine'"));
     assertRefused("Thrift definition", () -> run("ALTER TABLE t WITH comment = 'heirloom:{}'"));
   }

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 
 /** {@code heirloom serve} in a JVM of its own. Closing it kills it. */
-record GatewayProcess(Process process, String host, int port) implements AutoCloseable {
-  static GatewayProcess start(
+record ServeProcess(Process process, String host, int port) implements AutoCloseable {
+  static ServeProcess start(
       String host, int port, Map<String, String> environment, List<String> options)
       throws IOException {
     List<String> command = new ArrayList<>(List.of(Project.JAVA, "-XX:+UseSerialGC", "-Xmx256m"));
@@ -25,15 +25,11 @@ record GatewayProcess(Process process, String host, int port) implements AutoClo
     Process process =
         builder.redirectOutput(Redirect.DISCARD).redirectError(Redirect.INHERIT).start();
     Ports.awaitListener(process, host, port);
-    return new GatewayProcess(process, host, port);
+    return new ServeProcess(process, host, port);
   }
 
   HeirloomClient connect(String keyspace) {
     return HeirloomClient.connect(ConnectionSettings.of(host, port).withKeyspace(keyspace));
-  }
-
-  String address() {
-    return host + ":" + port;
   }
 
   void kill() {
