@@ -13,7 +13,7 @@ import java.util.List;
  * @param frozen whether a column stores the whole value in one cell, not a cell for each element
  */
 public record CollectionType(Kind kind, List<DataType> parameters, boolean frozen)
-    implements DataType {
+    implements OpaqueType {
 
   /** The three shapes of collection. */
   public enum Kind {
@@ -97,11 +97,6 @@ public record CollectionType(Kind kind, List<DataType> parameters, boolean froze
   }
 
   @Override
-  public int compare(Bytes a, Bytes b) {
-    return key(a).compareTo(key(b));
-  }
-
-  @Override
   public void appendKey(Bytes value, ByteSink key) {
     key.putByte(value.isEmpty() ? 0 : 1);
     List<Bytes> items = decode(value);
@@ -109,18 +104,6 @@ public record CollectionType(Kind kind, List<DataType> parameters, boolean froze
       itemType(i).appendKey(items.get(i), key.putByte(1));
     }
     key.putByte(0);
-  }
-
-  @Override
-  public String format(Bytes value) {
-    return value.toHex();
-  }
-
-  @Override
-  public Bytes parse(String text) {
-    Bytes value = ScalarType.BYTES.parse(text);
-    validate(value);
-    return value;
   }
 
   @Override

@@ -11,7 +11,7 @@ import java.util.TreeMap;
  * an element's key, which depends on the column named just before it. After any other name it
  * accepts nothing, and orders as raw bytes.
  */
-public record ColumnToCollectionType(Map<Bytes, CollectionType> collections) implements DataType {
+public record ColumnToCollectionType(Map<Bytes, CollectionType> collections) implements OpaqueType {
   public ColumnToCollectionType {
     collections = Collections.unmodifiableMap(new TreeMap<>(collections));
   }
@@ -28,11 +28,6 @@ public record ColumnToCollectionType(Map<Bytes, CollectionType> collections) imp
   }
 
   @Override
-  public int compare(Bytes a, Bytes b) {
-    return a.compareTo(b);
-  }
-
-  @Override
   public void appendKey(Bytes value, ByteSink key) {
     key.putEscaped(value);
   }
@@ -41,18 +36,6 @@ public record ColumnToCollectionType(Map<Bytes, CollectionType> collections) imp
   public boolean keepsKeysOf(DataType older) {
     return older instanceof ColumnToCollectionType fewer
         && collections.entrySet().containsAll(fewer.collections.entrySet());
-  }
-
-  @Override
-  public String format(Bytes value) {
-    return value.toHex();
-  }
-
-  @Override
-  public Bytes parse(String text) {
-    Bytes value = ScalarType.BYTES.parse(text);
-    validate(value);
-    return value;
   }
 
   @Override

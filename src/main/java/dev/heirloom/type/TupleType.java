@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A CQL tuple: up to one of {@link Fields} for each type, compared in turn with null first. Its
  * text form is hex.
  */
-public record TupleType(List<DataType> types) implements DataType {
+public record TupleType(List<DataType> types) implements OpaqueType {
   public TupleType {
     types = types.stream().map(CollectionType::freeze).toList();
   }
@@ -41,11 +41,6 @@ public record TupleType(List<DataType> types) implements DataType {
   }
 
   @Override
-  public int compare(Bytes a, Bytes b) {
-    return key(a).compareTo(key(b));
-  }
-
-  @Override
   public void appendKey(Bytes value, ByteSink key) {
     List<@Nullable Bytes> fields = decode(value);
     for (int i = 0; i < fields.size(); i++) {
@@ -56,18 +51,6 @@ public record TupleType(List<DataType> types) implements DataType {
       }
     }
     key.putByte(0);
-  }
-
-  @Override
-  public String format(Bytes value) {
-    return value.toHex();
-  }
-
-  @Override
-  public Bytes parse(String text) {
-    Bytes value = ScalarType.BYTES.parse(text);
-    validate(value);
-    return value;
   }
 
   @Override

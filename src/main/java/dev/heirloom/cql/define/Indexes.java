@@ -72,7 +72,8 @@ final class Indexes {
     }
     if (layout != Layout.CQL && (layout != Layout.STATIC || column.isPrimaryKey())) {
       throw invalid(
-          "With COMPACT STORAGE, only the other columns of a table without clustering columns can be indexed");
+          "With COMPACT STORAGE, only the other columns of a table without"
+              + " clustering columns can be indexed");
     }
     if (column.isPartitionKey() && table.partitionKey().size() == 1) {
       throw invalid("Cannot create secondary index on partition key column " + column);
@@ -90,8 +91,10 @@ final class Indexes {
         };
     if (!fits) {
       throw invalid(
-          "Cannot create this index on %s of type %s: keys() and entries() need a map, values() a collection, and a frozen collection needs full()"
-              .formatted(column, CqlTypes.nameOf(column.type())));
+          "Cannot create this index on %s of type %s: "
+                  .formatted(column, CqlTypes.nameOf(column.type()))
+              + "keys() and entries() need a map, values() a collection,"
+              + " and a frozen collection needs full()");
     }
     return switch (part) {
       case KEYS -> IndexKind.MAP_KEYS;

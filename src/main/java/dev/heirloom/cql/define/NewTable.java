@@ -111,7 +111,8 @@ public final class NewTable {
     }
     if (!clustering.isEmpty() && values.size() > 1) {
       throw invalid(
-          "COMPACT STORAGE with clustering columns allows no more than one column outside the PRIMARY KEY");
+          "COMPACT STORAGE with clustering columns allows no more than one column"
+              + " outside the PRIMARY KEY");
     }
     return clustering.isEmpty() ? Layout.STATIC : Layout.DENSE;
   }

@@ -118,7 +118,8 @@ public final class SchemaChanges {
     }
     if (!create.properties().maps().containsKey(REPLICATION)) {
       throw invalid(
-          "A keyspace needs replication, such as {'class': 'SimpleStrategy', 'replication_factor': 1}");
+          "A keyspace needs replication, such as"
+              + " {'class': 'SimpleStrategy', 'replication_factor': 1}");
     }
     Keyspace blank = new Keyspace(create.keyspace(), Replication.LOCAL);
     return schema.createKeyspace(configured(blank, create.properties()));

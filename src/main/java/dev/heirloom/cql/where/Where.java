@@ -53,9 +53,7 @@ public record Where(
         if (!others.isEmpty() && !(next.isOnElements() && others.get(0).isOnElements())) {
           others.forEach(other -> checkBounds(column.name(), other.operator(), next.operator()));
           if (!others.get(0).column().equals(next.column())) {
-            throw invalid(
-                "Column \"%s\" cannot be restricted by two inequalities not starting with the same column"
-                    .formatted(column));
+            throw invalid("Two ranges on " + column + " must start with the same column");
           }
         }
         others.add(next);

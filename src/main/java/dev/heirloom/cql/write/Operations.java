@@ -63,9 +63,7 @@ final class Operations {
     boolean isCounter = column.type() == ScalarType.COUNTER;
     if (element == null && assignment.action() == Action.SET) {
       if (isCounter && !deleting) {
-        throw invalid(
-            "Cannot set the value of counter column %s (counters can only be incremented/decremented, not set)"
-                .formatted(column));
+        throw invalid("Cannot set the value of counter column " + column + "; add to it instead");
       }
       Value value = terms.compile(assignment.operand(), column);
       return Operation.blind(column, (row, scope) -> row.set(column, value.in(scope)));

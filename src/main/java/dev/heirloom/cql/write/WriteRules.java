@@ -52,8 +52,7 @@ final class WriteRules {
     }
     if (onlyStatics && statement.kind() != Kind.INSERT && !clustering.isEmpty()) {
       throw invalid(
-          "Invalid restrictions on clustering columns since the %s statement modifies only static columns"
-              .formatted(statement.kind()));
+          "Clustering columns cannot be restricted when only static columns are modified");
     }
     if (!(onlyStatics && clustering.isEmpty())) {
       checkRows(statement, table, clustering);

@@ -48,7 +48,8 @@ final class CqlStatements {
       throw invalid(
           "Prepared query with ID "
               + id
-              + " not found (either the query was not prepared on this host, or it has been evicted from the cache)");
+              + " not found (either the query was not prepared on this host,"
+              + " or it has been evicted from the cache)");
     }
     return entry.statement;
   }

@@ -2,9 +2,12 @@ package dev.heirloom.cql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heirloom.cql.parse.CqlParser;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.thrift.CqlPreparedResult;
 import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.type.Bytes;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Sends damaged copies of the transcripts' statements, each against the tables it was written for.
  * For a longer run, set the system properties {@code fuzz.copies} and {@code fuzz.seed}.
  */
-class FuzzTest extends CqlTestBase {
+class CqlFuzzTest extends CqlTestBase {
   private static final int COPIES = Integer.getInteger("fuzz.copies", 10);
   private static final Pattern PIECE = Pattern.compile("'[^']*'|-?\\w+|\\S");
   private static final List<String> ODDITIES =
@@ -78,6 +81,26 @@ class FuzzTest extends CqlTestBase {
       }
     }
     assertThat(answered).as("copies that got past the checks").isPositive();
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.heirloom.cql.TranscriptsTest#transcripts")
+  void theParserRefusesDamagedCharactersWithAReason(String name) throws IOException {
+    for (String line :
+        Transcript.read(name).lines().filter(each -> each.startsWith("> ")).toList()) {
+      for (int i = 0; i < COPIES; i++) {
+        StringBuilder text = new StringBuilder(line.substring(2));
+        int at = random.nextInt(text.length());
+        char junk = (char) random.nextInt(random.nextInt(4) == 0 ? 0x10000 : 0x80);
+        text.replace(at, at + pick(List.of(0, 1, 5, text.length())), String.valueOf(junk));
+        try {
+          CqlParser.parse(text.toString(), "ks");
+        } catch (RequestException e) {
+          assertThat(e.kind()).isEqualTo(RequestException.Kind.INVALID);
+          assertThat(e.getMessage()).isNotBlank();
+        }
+      }
+    }
   }
 
   private boolean isAnswered(String statement) {

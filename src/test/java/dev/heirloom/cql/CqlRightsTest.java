@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rights hold in CQL as in the Thrift calls. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class RightsTest {
+class CqlRightsTest {
   private static final String PASSWORD = "a long enough password";
 
   private final Map<String, CqlConnection> as = new HashMap<>();

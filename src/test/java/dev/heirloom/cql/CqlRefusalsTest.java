@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A refusal names its cause: a broken rule, a missing feature or a limit. */
-class RefusalsTest extends CqlTestBase {
+class CqlRefusalsTest extends CqlTestBase {
   @BeforeEach
   void createTable() throws TException {
     run("CREATE TABLE t (a int, b int, c int, d blob, v int, w blob, PRIMARY KEY ((a, b), c, d))");
