@@ -33,16 +33,21 @@ final class GatewayCatalog implements Catalog {
           .setIdempotent(true)
           .setTimeout(Duration.ofSeconds(2));
 
+  private static final SimpleStatement PATIENT_VERSION = VERSION.setTimeout(Sessions.REQUEST_LIMIT);
+
   private final Backend backend;
   private final Object changing = new Object();
   private volatile Snapshot snapshot;
   private volatile long leaseStart;
   private boolean failing;
 
+  /** The node that last answered. Asking it again avoids any node that hangs. */
+  private @Nullable Node source;
+
   GatewayCatalog(Backend backend) {
     this.backend = backend;
     leaseStart = System.nanoTime();
-    snapshot = load(backend, VERSION.setTimeout(Sessions.REQUEST_LIMIT), null);
+    snapshot = load(backend, backend.execute(PATIENT_VERSION), null);
   }
 
   @Override
@@ -81,8 +86,9 @@ final class GatewayCatalog implements Catalog {
   }
 
   Snapshot current() {
-    if (hasLapsed()) {
-      renew();
+    long now = System.nanoTime();
+    if (hasLapsedBy(now)) {
+      renew(now);
     }
     return snapshot;
   }
@@ -91,18 +97,21 @@ final class GatewayCatalog implements Catalog {
     return snapshot.family(table);
   }
 
-  private boolean hasLapsed() {
-    return System.nanoTime() - leaseStart > LEASE.toNanos();
+  private boolean hasLapsedBy(long time) {
+    return time - leaseStart > LEASE.toNanos();
   }
 
   /** While Cassandra does not answer, the last schema stands and each request fails by itself. */
-  private synchronized void renew() {
-    if (!hasLapsed()) {
+  private synchronized void renew(long arrival) {
+    // By arrival and not by now, or on a slow cluster each waiting request would ask in turn.
+    if (!hasLapsedBy(arrival)) {
       return;
     }
     long asked = System.nanoTime();
     try {
-      snapshot = load(backend, VERSION, snapshot);
+      AsyncResultSet version = backend.execute(VERSION.setNode(source));
+      snapshot = load(backend, version, snapshot);
+      source = version.getExecutionInfo().getCoordinator();
       leaseStart = asked;
       failing = false;
     } catch (RequestException e) {
@@ -110,17 +119,18 @@ final class GatewayCatalog implements Catalog {
         LOG.warn("Cannot read Cassandra's schema: {}", e.getMessage());
       }
       failing = true;
+      source = null;
       leaseStart = System.nanoTime();
     }
   }
 
   private synchronized Snapshot reload() {
-    snapshot = load(backend, VERSION.setTimeout(Sessions.REQUEST_LIMIT), snapshot);
+    snapshot = load(backend, backend.execute(PATIENT_VERSION), snapshot);
     return snapshot;
   }
 
-  private static Snapshot load(Backend backend, Statement<?> query, @Nullable Snapshot known) {
-    AsyncResultSet answer = backend.execute(query);
+  /** Reads the schema from the node that told its version, unless that version is known. */
+  private static Snapshot load(Backend backend, AsyncResultSet answer, @Nullable Snapshot known) {
     UUID version = requireNonNull(requireNonNull(answer.one()).getUuid(0));
     if (known != null && known.schema().version().equals(version)) {
       return known;

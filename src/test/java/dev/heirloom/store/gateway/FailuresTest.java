@@ -7,12 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.awaitility.Awaitility.await;
 import static org.mockito.AdditionalAnswers.delegatesTo;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.reset;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.NoNodeAvailableException;
 import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.retry.RetryDecision;
@@ -20,6 +24,7 @@ import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Replication;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.RowMutation;
+import dev.heirloom.model.Schema;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
@@ -30,6 +35,7 @@ import dev.heirloom.testing.Ports;
 import dev.heirloom.type.ScalarType;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -126,6 +132,23 @@ class FailuresTest {
       other.catalog().change(schema -> schema.dropTable("failures", "Announced"));
       assertThat(cluster.store().catalog().schema().findTable("failures", "Announced")).isEmpty();
     }
+  }
+
+  @Test
+  void theLastSchemaStandsWhileCassandraIsAwayAndIsThenRenewed() {
+    CqlSession faulty = mock(CqlSession.class, delegatesTo(cluster.direct()));
+    GatewayStore store = new GatewayStore(new Backend(faulty));
+    Schema known = store.catalog().schema();
+    doReturn(CompletableFuture.failedFuture(new NoNodeAvailableException()))
+        .when(faulty)
+        .executeAsync(any(Statement.class));
+
+    Table table = Table.dense("failures", "Missed", ScalarType.LONG, ScalarType.BYTES);
+    Schema changed = cluster.store().catalog().change(schema -> schema.createTable(table));
+    assertThat(store.catalog().schema()).isEqualTo(known);
+
+    reset(faulty);
+    await().atMost(Duration.ofMinutes(1)).until(() -> store.catalog().schema().equals(changed));
   }
 
   @Test
