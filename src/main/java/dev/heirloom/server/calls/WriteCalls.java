@@ -34,6 +34,9 @@ import java.util.TreeMap;
 
 /** The methods that change rows. Each checks its whole request before it writes anything. */
 final class WriteCalls {
+  /** What a cas means by expecting no columns. */
+  private static final Condition NO_ROW = new Condition(Selection.ALL.withLimit(1), List.of());
+
   private final Store store;
   private final Timestamps timestamps;
 
@@ -94,27 +97,30 @@ final class WriteCalls {
       // The store stamps a conditional write, whatever the client's clock says.
       updates.add(new Change.Put(put.name(), put.value(), 0, put.ttl()));
     }
+    Consistency serial = Levels.of(args.serial_consistency_level).forCondition();
+    Consistency commit = Levels.of(args.commit_consistency_level).forConditionalCommit();
+    List<Column> expected = requireNonNullElse(args.expected, List.of());
+    List<Column> possible =
+        expected.stream().filter(column -> family.row().couldHold(column.name)).toList();
+    Condition condition = condition(family.row(), possible);
+    if (possible.size() < expected.size()) {
+      // As in Cassandra, expecting a name that no column can have is no error. It just never holds.
+      return notApplied(store.read(family.table(), key, condition.selection(), serial).toList());
+    }
     Store.CasResult outcome =
         store.compareAndSet(
-            condition(family.row(), requireNonNullElse(args.expected, List.of())),
+            expected.isEmpty() ? NO_ROW : condition,
             new RowMutation(family.table(), key, updates),
-            Levels.of(args.serial_consistency_level).forCondition(),
-            Levels.of(args.commit_consistency_level).forConditionalCommit());
-    CASResult result = new CASResult(outcome.applied());
-    return outcome.applied()
-        ? result
-        : result.setCurrent_values(outcome.current().stream().map(WriteCalls::column).toList());
+            serial,
+            commit);
+    return outcome.applied() ? new CASResult(true) : notApplied(outcome.current());
   }
 
   void truncate(Session session, truncate_args args) {
     store.truncate(family(args.cfname, session).table());
   }
 
-  /** Expecting no columns means expecting no row. */
   private static Condition condition(Parent row, List<Column> expected) {
-    if (expected.isEmpty()) {
-      return new Condition(Selection.ALL.withLimit(1), List.of());
-    }
     Map<Bytes, Condition.Expected> byName = new TreeMap<>(row.nameType());
     for (Column column : expected) {
       Bytes name = row.cellName(column.name);
@@ -125,6 +131,11 @@ final class WriteCalls {
     }
     return new Condition(
         Selection.names(byName.keySet(), row.nameType()), List.copyOf(byName.values()));
+  }
+
+  private static CASResult notApplied(List<Cell> current) {
+    return new CASResult(false)
+        .setCurrent_values(current.stream().map(WriteCalls::column).toList());
   }
 
   private static Column column(Cell cell) {

@@ -81,6 +81,20 @@ class RowCallsTest {
   }
 
   @Test
+  void casThatExpectsAnImpossibleNameDoesNotApply() throws TException {
+    client.system_add_column_family(SERVER.family("F"));
+    Column present = column("a", "v", 1);
+    Column impossible = column("", "v", 1).setName(new byte[] {(byte) 0xc3});
+    List<Column> update = List.of(column("b", "", 1));
+    assertThat(client.cas(KEY, "F", List.of(impossible), update, SERIAL, ONE).success).isFalse();
+    client.insert(KEY, parent("F"), present, ONE);
+    assertThat(
+            client.cas(KEY, "F", List.of(present, impossible), update, SERIAL, ONE).current_values)
+        .containsExactly(present);
+    assertThat(names("F")).containsExactly("a");
+  }
+
+  @Test
   void anInvalidBatchWritesNothing() throws TException {
     client.system_add_column_family(SERVER.family("F"));
     assertRefused(

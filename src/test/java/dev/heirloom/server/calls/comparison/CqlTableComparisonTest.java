@@ -22,7 +22,7 @@ import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.CqlResult;
 import java.nio.ByteBuffer;
 import org.apache.thrift.TException;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -30,20 +30,13 @@ import org.junit.jupiter.api.Test;
 class CqlTableComparisonTest {
   private static final ByteBuffer KEY = text("k");
 
-  private Twins twins;
+  @AutoClose private Twins twins;
   private Cassandra.Iface both;
 
   @BeforeEach
   void start() throws Exception {
     twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
     both = twins.both;
-  }
-
-  @AfterEach
-  void stop() {
-    if (twins != null) {
-      twins.close();
-    }
   }
 
   @Test

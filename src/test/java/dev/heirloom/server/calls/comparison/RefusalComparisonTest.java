@@ -47,8 +47,8 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.apache.thrift.TException;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -59,7 +59,7 @@ class RefusalComparisonTest {
   private static final ByteBuffer TOO_LONG = ByteBuffer.allocate(0x10000);
   private static final Column COLUMN = column("name", "value", 1);
 
-  private static Twins twins;
+  @AutoClose private static Twins twins;
   private static Cassandra.Iface both;
   private int answeredBefore;
 
@@ -74,13 +74,6 @@ class RefusalComparisonTest {
     both.system_add_column_family(family("Super").setColumn_type("Super"));
     both.system_add_column_family(
         family("Counts").setDefault_validation_class("CounterColumnType"));
-  }
-
-  @AfterAll
-  static void stop() {
-    if (twins != null) {
-      twins.close();
-    }
   }
 
   @BeforeEach

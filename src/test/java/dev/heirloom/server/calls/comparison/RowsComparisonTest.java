@@ -26,8 +26,8 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.thrift.TException;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,19 +35,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded random reads and writes of each kind of family, compared with Cassandra 2.2. */
 class RowsComparisonTest {
-  private static Twins twins;
+  @AutoClose private static Twins twins;
   private int answeredBefore;
 
   @BeforeAll
   static void start() throws Exception {
     twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
-  }
-
-  @AfterAll
-  static void stop() {
-    if (twins != null) {
-      twins.close();
-    }
   }
 
   @BeforeEach

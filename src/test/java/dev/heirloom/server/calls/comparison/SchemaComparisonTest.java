@@ -14,24 +14,17 @@ import dev.heirloom.thrift.KsDef;
 import java.util.List;
 import java.util.Map;
 import org.apache.thrift.TException;
-import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Definitions are completed and described as Cassandra 2.2 does it. */
 class SchemaComparisonTest {
-  private Twins twins;
+  @AutoClose private Twins twins;
 
   @BeforeEach
   void start() throws Exception {
     twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
-  }
-
-  @AfterEach
-  void stop() {
-    if (twins != null) {
-      twins.close();
-    }
   }
 
   @Test
