@@ -16,6 +16,10 @@ final class FieldParser {
 
   /** Throws {@code InvalidValueException} with the cause. */
   Bytes parse(DataType type, String text) {
+    if (type == ScalarType.UTF8) {
+      // The commonest case. Text that was decoded needs none of the type's checks.
+      return Bytes.ofUtf8(text);
+    }
     return type.parse(
         type.unreversed() instanceof ScalarType scalar ? respell(scalar, text) : text);
   }
