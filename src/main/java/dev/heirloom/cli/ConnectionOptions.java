@@ -2,7 +2,6 @@ package dev.heirloom.cli;
 
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.HeirloomClient;
-import java.io.Console;
 import java.nio.file.Path;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
@@ -23,6 +22,7 @@ final class ConnectionOptions {
   @Option(
       names = {"-p", "--port", "-port"},
       paramLabel = "PORT",
+      converter = Converters.Port.class,
       description = "Its Thrift port (default: ${DEFAULT-VALUE}).")
   int port = THRIFT_PORT;
 
@@ -62,6 +62,7 @@ final class ConnectionOptions {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
+      converter = Converters.Seconds.class,
       description = "How long to wait for an answer (default: ${DEFAULT-VALUE}).")
   int timeoutSeconds = 60;
 
@@ -99,18 +100,16 @@ final class ConnectionOptions {
   }
 
   /** A password as given, or else from the environment, or else from a prompt. */
-  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
   static String secret(@Nullable String given, String variable, Object owner) {
     String secret = given != null ? given : System.getenv(variable);
     if (secret != null) {
       return secret;
     }
-    Console console = System.console();
-    char[] typed = console == null ? null : console.readPassword("Password for %s: ", owner);
-    if (typed == null) {
-      throw new CommandFailure("No password was given for " + owner + "; set " + variable);
-    }
-    return new String(typed);
+    return Terminals.console()
+        .map(console -> console.readPassword("Password for %s: ", owner))
+        .map(String::new)
+        .orElseThrow(
+            () -> new CommandFailure("No password was given for " + owner + "; set " + variable));
   }
 
   private static SSLContext defaultTls() {

@@ -5,7 +5,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import dev.heirloom.client.ColumnFamily;
 import dev.heirloom.client.HeirloomClient;
-import dev.heirloom.client.bulk.Progress;
+import dev.heirloom.client.Progress;
 import dev.heirloom.csv.CsvExporter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

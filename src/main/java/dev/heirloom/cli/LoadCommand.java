@@ -73,7 +73,11 @@ final class LoadCommand implements Callable<Integer> {
       description = "A column for each field (default without --name: all other fields).")
   String[] columns = {};
 
-  @Option(names = "--ttl", paramLabel = "SECONDS", description = "Let the cells expire.")
+  @Option(
+      names = "--ttl",
+      paramLabel = "SECONDS",
+      converter = Converters.Seconds.class,
+      description = "Let the cells expire.")
   int ttl;
 
   @Option(
@@ -98,7 +102,7 @@ final class LoadCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Ranges.require(spec, "--ttl", ttl, 0, Integer.MAX_VALUE);
+
     Ranges.require(spec, "--threads", threads, 1, Ranges.MOST_THREADS);
     CsvMapping mapping =
         new CsvMapping()

@@ -66,6 +66,7 @@ public final class Main {
 
   public static void main(String[] args) {
     Logging.install();
+    Terminals.install();
     System.exit(commandLine(neededFor(args)).execute(args));
   }
 
@@ -86,6 +87,7 @@ public final class Main {
   private static CommandLine commandLine(List<Class<?>> commands) {
     CommandLine line = new CommandLine(new Main());
     commands.forEach(line::addSubcommand);
+    Converters.register(line);
     return line.setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(Main::reportMisuse)

@@ -8,8 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A progress bar for each stage of a job, drawn only at a terminal and gone when it ends. */
 final class ProgressDisplay implements Progress, AutoCloseable {
-  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
-  private final boolean atTerminal = System.console() != null;
+  private final boolean atTerminal = Terminals.console().isPresent();
 
   private @Nullable ProgressBar bar;
 

@@ -25,12 +25,10 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
-import picocli.CommandLine.TypeConversionException;
 
 /** {@code heirloom serve}. */
 @Command(
@@ -53,9 +51,9 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--port",
       paramLabel = "PORT",
-      converter = Port.class,
+      converter = Converters.Port.class,
       description = "The Thrift port, or 0 for any that is free (default: ${DEFAULT-VALUE}).")
-  int port = 9160;
+  int port = ConnectionOptions.THRIFT_PORT;
 
   @Option(
       names = "--cluster-name",
@@ -121,18 +119,5 @@ final class ServeCommand implements Callable<Integer> {
         "Heirloom is serving %s on %s:%s%n",
         storage.describe(), listen.getHostAddress(), listener.address().getPort());
     out.flush();
-  }
-
-  /** Reads a port's number. */
-  static final class Port implements ITypeConverter<Integer> {
-    private static final int HIGHEST = 65_535;
-
-    @Override
-    public Integer convert(String text) {
-      if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > HIGHEST) {
-        throw new TypeConversionException("a port is a number from 0 to " + HIGHEST);
-      }
-      return Integer.valueOf(text);
-    }
   }
 }

@@ -20,7 +20,7 @@ final class ServeMetricsOptions {
   @Option(
       names = "--metrics-port",
       paramLabel = "PORT",
-      converter = ServeCommand.Port.class,
+      converter = Converters.Port.class,
       description = "Serve /metrics, for Prometheus, and /health over HTTP.")
   @Nullable Integer port;
 

@@ -61,9 +61,8 @@ final class ShellOptions {
   boolean help;
 
   /** Runs a shell in this language until its input ends. */
-  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
   void run(BiFunction<Connection, Output, Interpreter> language) throws IOException {
-    boolean isTerminal = System.console() != null;
+    boolean isTerminal = Terminals.console().isPresent();
     try (Connection connection = new Connection(server.settings())) {
       if (isTerminal && file == null && !isBatch) {
         converse(language, connection);

@@ -26,7 +26,9 @@ final class TutorialCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     PrintWriter out = spec.commandLine().getOut();
-    try (Heirloom server = Heirloom.builder().start();
+    // After Ctrl-C the JVM waits for the few queries, so that the directory is still deleted.
+    try (StopSignal stop = new StopSignal();
+        Heirloom server = Heirloom.builder().start();
         HeirloomClient client = HeirloomClient.connect(server.host(), server.port())) {
       out.println("Started a temporary server on " + client.settings().address() + ".");
       new Tutorial(client, out).run();

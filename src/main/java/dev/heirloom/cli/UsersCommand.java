@@ -96,9 +96,8 @@ final class UsersCommand {
   }
 
   /** Never from an argument, which other accounts could see in the list of processes. */
-  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is not in Java 17.
   private static String askForPassword() throws IOException {
-    Console console = System.console();
+    Console console = Terminals.console().orElse(null);
     if (console == null) {
       BufferedReader input =
           new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));

@@ -26,16 +26,17 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Threads may share a client, and their calls then take turns. A failed call throws {@link
  * HeirloomException} and is never repeated; if it lost the connection, the next call opens another.
+ * Interrupting a thread fails the call that it is waiting for, and leaves its flag set.
  */
 public final class HeirloomClient implements AutoCloseable {
   private final AtomicLong latestTimestamp = new AtomicLong();
   private volatile ConnectionSettings settings;
-  private volatile Connection connection;
+  private volatile ThriftSocket socket;
   private volatile boolean closed;
 
   private HeirloomClient(ConnectionSettings settings) {
     this.settings = settings;
-    this.connection = Connection.open(settings);
+    this.socket = ThriftSocket.open(settings);
   }
 
   /** Connects without a login or TLS. */
@@ -116,13 +117,15 @@ public final class HeirloomClient implements AutoCloseable {
    * Change the keyspace with {@link #use}, so that a new connection returns to it.
    */
   public synchronized <T extends @Nullable Object> T call(ThriftCall<T> call) {
+    if (!closed && !socket.isOpen()) {
+      socket = ThriftSocket.open(settings);
+    }
     if (closed) {
+      // Another thread may have closed the client while this one was connecting.
+      socket.close();
       throw new IllegalStateException("The client is closed");
     }
-    if (!connection.isOpen()) {
-      connection = Connection.open(settings);
-    }
-    return connection.call(call);
+    return socket.call(call);
   }
 
   /** Like {@link #call}, for a method without an answer. */
@@ -134,6 +137,6 @@ public final class HeirloomClient implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    connection.close();
+    socket.close();
   }
 }

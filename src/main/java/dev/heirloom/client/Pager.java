@@ -31,8 +31,8 @@ final class Pager<T> implements Iterator<T> {
     default void askForLess() {}
   }
 
-  /** How Heirloom refuses an answer past its limit. Cassandra has no such limit. */
-  private static final String TOO_LARGE = "ask for a smaller count";
+  /** How an answer is refused when it is past Heirloom's limit, or past the client's own. */
+  static final String TOO_LARGE = "ask for a smaller count";
 
   private final Source<T> source;
   private int pageSize;

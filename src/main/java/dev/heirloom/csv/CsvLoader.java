@@ -3,7 +3,7 @@ package dev.heirloom.csv;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
-import dev.heirloom.client.bulk.Progress;
+import dev.heirloom.client.Progress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,8 +2,8 @@ package dev.heirloom.csv;
 
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.client.Progress;
 import dev.heirloom.client.bulk.Messages;
-import dev.heirloom.client.bulk.Progress;
 import dev.heirloom.csv.CellMaker.NewCell;
 import dev.heirloom.model.Timestamps;
 import java.io.BufferedReader;

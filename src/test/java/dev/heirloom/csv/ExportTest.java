@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.client.Cell;
 import dev.heirloom.client.ColumnFamily;
+import dev.heirloom.client.Progress;
 import dev.heirloom.client.Row;
 import dev.heirloom.client.bulk.Address;
 import dev.heirloom.client.bulk.Batch;
-import dev.heirloom.client.bulk.Progress;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.CompositeType;

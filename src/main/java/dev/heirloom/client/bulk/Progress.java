@@ -1,11 +1,7 @@
 package dev.heirloom.client.bulk;
 
-/** Hears how a long job is getting on, from any of its threads. */
+/** The progress of a copy. */
 @FunctionalInterface
-public interface Progress {
-  long UNKNOWN = -1;
+public interface Progress extends dev.heirloom.client.Progress {
   Progress NONE = (stage, done, total) -> {};
-
-  /** The job has dealt with {@code done} items of this stage's total, which may be unknown. */
-  void report(String stage, long done, long total);
 }

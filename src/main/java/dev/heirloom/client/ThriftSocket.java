@@ -17,6 +17,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.nio.channels.SocketChannel;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
@@ -32,35 +33,46 @@ import org.apache.thrift.transport.layered.TFramedTransport;
 import org.jspecify.annotations.Nullable;
 
 /** One socket. It turns failures into {@link HeirloomException}, and closes once out of step. */
-final class Connection implements AutoCloseable {
-  /** Below the length that a TLS or HTTP reply seems to announce when it is read as a frame. */
-  private static final int LARGEST_ANSWER = 256 << 20;
+final class ThriftSocket implements AutoCloseable {
+  /**
+   * Cassandra sends a page of any size, which must not fill the heap. This is also below the length
+   * that a TLS or HTTP reply seems to announce when it is read as a frame.
+   */
+  private static final int LARGEST_ANSWER =
+      (int) Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4);
 
   private final ConnectionSettings settings;
-  private final Socket socket = new Socket();
+  private final Socket socket;
   private final Cassandra.Client thrift;
   private boolean hasAnswered;
 
-  private Connection(ConnectionSettings settings) {
+  private ThriftSocket(ConnectionSettings settings) throws IOException, TException {
     this.settings = settings;
+    // Unlike a plain socket, a channel's gives up when its thread is interrupted.
+    socket = SocketChannel.open().socket();
     try {
       thrift = connect();
-    } catch (IOException | TException | IllegalArgumentException e) {
+    } catch (IOException | TException | RuntimeException e) {
       close();
-      throw new HeirloomException(
-          Kind.CONNECTION, "Cannot connect to " + settings.address() + ": " + advice(e), e);
+      throw e;
     }
   }
 
   /** Connects, logs in and enters the keyspace. */
-  static Connection open(ConnectionSettings settings) {
-    Connection connection = new Connection(settings);
+  static ThriftSocket open(ConnectionSettings settings) {
+    ThriftSocket opened;
     try {
-      connection.call(connection::greet);
-      connection.hasAnswered = true;
-      return connection;
+      opened = new ThriftSocket(settings);
+    } catch (IOException | TException | IllegalArgumentException e) {
+      throw new HeirloomException(
+          Kind.CONNECTION, "Cannot connect to " + settings.address() + ": " + advice(e), e);
+    }
+    try {
+      opened.call(opened::greet);
+      opened.hasAnswered = true;
+      return opened;
     } catch (HeirloomException e) {
-      connection.close();
+      opened.close();
       throw e;
     }
   }
@@ -134,6 +146,9 @@ final class Connection implements AutoCloseable {
   }
 
   private static String advice(Exception e) {
+    if (Thread.currentThread().isInterrupted()) {
+      return "interrupted";
+    }
     if (e instanceof UnknownHostException) {
       return "the host is unknown";
     }
@@ -168,6 +183,9 @@ final class Connection implements AutoCloseable {
     if (e instanceof TApplicationException) {
       return new HeirloomException(Kind.SERVER_ERROR, server + " failed: " + e.getMessage(), e);
     }
+    if (Thread.currentThread().isInterrupted()) {
+      return new HeirloomException(Kind.CONNECTION, "A call to " + server + " was interrupted", e);
+    }
     if (e.getCause() instanceof SocketTimeoutException) {
       return new HeirloomException(
           Kind.TIMED_OUT,
@@ -178,6 +196,14 @@ final class Connection implements AutoCloseable {
       return new HeirloomException(
           Kind.CONNECTION,
           server + " did not answer in Thrift. Is that its Thrift port, and does it need TLS?",
+          e);
+    }
+    if (e instanceof TTransportException transport
+        && transport.getType() == TTransportException.MESSAGE_SIZE_LIMIT) {
+      return new HeirloomException(
+          Kind.INVALID_REQUEST,
+          "The answer is larger than the %d MiB that this client takes; %s"
+              .formatted(LARGEST_ANSWER >> 20, Pager.TOO_LARGE),
           e);
     }
     return e instanceof TTransportException
