@@ -33,6 +33,8 @@ class CqlRefusalsTest extends CqlTestBase {
           CREATE TABLE order (k int PRIMARY KEY)                       | reserved word
           UPDATE t SET v = 'x' WHERE a = 1 AND b = 1 AND c = 1 AND d = 0x | STRING constant (x) for "v" of type int
           DELETE FROM system.local WHERE key = 'local'                 | not user-modifiable
+          UPDATE t USING TTL ? AND TTL ? SET v = 1 WHERE a = 1         | each at most once
+          SELECT sum(max(v)) FROM t                                    | argument of another
           TRUNCATE system.peers                                        | not user-modifiable
           CREATE TYPE address (street text)                            | user-defined types
           CREATE TABLE u (k int PRIMARY KEY, a frozen<address>)        | user-defined types

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.Heirloom;
+import dev.heirloom.thrift.CfDef;
+import dev.heirloom.thrift.ColumnDef;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;
@@ -186,6 +188,35 @@ class StatementsTest extends CqlTestBase {
         cql.prepare("INSERT INTO t (k, c, l) VALUES (1, 1, [?, 2])").itemId,
         List.of(Bytes.ofInt(7)));
     assertThat(cql.rows("SELECT l FROM t WHERE k = 1 AND c IN (1, 2)")).containsExactly("[7, 2]");
+  }
+
+  @Test
+  void aFamilyTakesNoCellThatThriftWouldRefuse() throws TException {
+    CfDef users = new CfDef("ks", "users").setComparator_type("UTF8Type");
+    cql.thrift.system_add_column_family(users);
+    users.addToColumn_metadata(new ColumnDef(UTF_8.encode("age"), "Int32Type"));
+    cql.thrift.system_update_column_family(users);
+    cql.thrift.system_add_column_family(new CfDef("ks", "supers").setColumn_type("Super"));
+    String insert = "INSERT INTO users (key, column1, value) VALUES (0x01, '%s', %s)";
+
+    run(insert.formatted("age", "intAsBlob(7)"), insert.formatted("other", "0x07"));
+    assertRefused(insert.formatted("age", "0x07"), "declared column age");
+    assertRefused(
+        "INSERT INTO supers (key, column1, column2, value) VALUES (0x01, 0x, 0x02, 0x03)",
+        "empty value for column1");
+    assertThat(cql.rows("SELECT value FROM users")).containsExactly("00000007", "07");
+  }
+
+  @Test
+  void aViewIsSlicedAndReversedLikeATable() throws TException {
+    run("CREATE TABLE t (a int PRIMARY KEY, b int, c int)", "CREATE TABLE u (d int PRIMARY KEY)");
+
+    assertThat(
+            cql.rows(
+                "SELECT column_name FROM system.schema_columns WHERE keyspace_name = 'ks' AND"
+                    + " columnfamily_name IN ('t', 'u') AND column_name > 'a'"
+                    + " ORDER BY columnfamily_name DESC"))
+        .containsExactly("d", "c", "b");
   }
 
   @Test

@@ -16,7 +16,6 @@ import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.CollectionType;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,12 +30,11 @@ final class Indexes {
     Column column = table.column(statement.column());
     checkIndexable(column, table);
     IndexKind kind = kindOf(statement.part(), column);
-    Set<String> taken = new HashSet<>();
-    keyspace
-        .tables()
-        .values()
-        .forEach(each -> each.indexes().forEach(index -> taken.add(index.name())));
-    String name = statement.name() == null ? freeName(stored, column, taken) : statement.name();
+    Set<String> taken = Index.namesIn(keyspace);
+    String name =
+        statement.name() == null
+            ? Index.defaultName(stored, column.name(), taken)
+            : statement.name();
     Optional<String> existing =
         taken.contains(name) ? Optional.of(name) : kind.find(table, column).map(Index::name);
     if (existing.isPresent()) {
@@ -101,14 +99,5 @@ final class Indexes {
       case ENTRIES -> IndexKind.MAP_ENTRIES;
       default -> column.isMultiCell() ? IndexKind.ELEMENTS : IndexKind.WHOLE_VALUE;
     };
-  }
-
-  private static String freeName(Table table, Column column, Set<String> taken) {
-    String base = (table.name() + "_" + column.name() + "_idx").replaceAll("\\W", "");
-    String name = base;
-    for (int suffix = 1; taken.contains(name); suffix++) {
-      name = base + "_" + suffix;
-    }
-    return name;
   }
 }

@@ -21,6 +21,7 @@ import dev.heirloom.store.IndexLookup;
 import dev.heirloom.store.Store;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.InvalidValueException;
+import java.lang.ref.SoftReference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -81,12 +82,18 @@ public final class StoreEngine implements QueryEngine {
   private final class Replanning implements Prepared {
     private final Statement statement;
     private final List<Result.Column> variables;
-    private volatile Plan plan;
+
+    /**
+     * Soft, since a cache of statements is bounded by their text. The plan of a short one may be
+     * large, as for all columns of a wide table, and it holds on to the schema of its time.
+     */
+    private volatile SoftReference<Plan> plan;
 
     Replanning(Statement statement) {
+      Plan first = Planner.plan(statement, parts);
       this.statement = statement;
-      this.plan = Planner.plan(statement, parts);
-      this.variables = plan.variables().all();
+      this.variables = first.variables().all();
+      this.plan = new SoftReference<>(first);
     }
 
     @Override
@@ -107,13 +114,14 @@ public final class StoreEngine implements QueryEngine {
     }
 
     private Plan currentPlan() {
-      Plan current = plan;
-      if (!current.schemaVersion().equals(parts.store.catalog().schema().version())) {
+      Plan current = plan.get();
+      if (current == null
+          || !current.schemaVersion().equals(parts.store.catalog().schema().version())) {
         current = Planner.plan(statement, parts);
         if (!current.variables().all().equals(variables)) {
           throw invalid("The types of this statement's variables have changed; prepare it again");
         }
-        plan = current;
+        plan = new SoftReference<>(current);
       }
       return current;
     }

@@ -188,11 +188,12 @@ final class DataGrammar {
     Term timestamp = null;
     Term ttl = null;
     for (boolean more = in.accept("USING"); more; more = in.accept("AND")) {
-      if (in.accept("TTL")) {
+      if (ttl == null && in.accept("TTL")) {
         ttl = terms.term();
-      } else {
-        in.expect("TIMESTAMP");
+      } else if (timestamp == null && in.accept("TIMESTAMP")) {
         timestamp = terms.term();
+      } else {
+        throw in.expected("'TTL' or 'TIMESTAMP', each at most once");
       }
     }
     return new Using(timestamp, ttl);
@@ -202,7 +203,8 @@ final class DataGrammar {
     if (!in.accept("IF")) {
       return Guard.NONE;
     }
-    boolean ifExists = in.accept("EXISTS");
+    // EXISTS is not reserved, so it may be a column, which an operator or an element would follow.
+    boolean ifExists = !source.textAt(1).matches("[<>!]?=|[<>\\[]|in") && in.accept("EXISTS");
     return new Guard(ifExists, false, ifExists ? List.of() : relations());
   }
 

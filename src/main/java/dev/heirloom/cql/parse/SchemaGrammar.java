@@ -64,7 +64,7 @@ final class SchemaGrammar {
       return new SchemaChange.AddColumns(table, oneOrBracketed(this::columnDefinition));
     }
     if (in.accept("DROP")) {
-      if (source.textAt(1).equals("storage")) {
+      if (source.textAt(0).equals("compact") && source.textAt(1).equals("storage")) {
         throw Source.unsupported("DROP COMPACT STORAGE");
       }
       return new SchemaChange.DropColumns(table, oneOrBracketed(source::name));

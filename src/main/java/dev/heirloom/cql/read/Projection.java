@@ -7,14 +7,15 @@ import dev.heirloom.cql.statement.Select;
 import dev.heirloom.cql.statement.Term;
 import dev.heirloom.cql.table.Column;
 import dev.heirloom.cql.table.CqlRow;
+import dev.heirloom.cql.term.Aggregate;
+import dev.heirloom.cql.term.Mentions;
+import dev.heirloom.cql.term.Mentions.Aggregation;
 import dev.heirloom.cql.term.Scope;
 import dev.heirloom.cql.term.Terms;
 import dev.heirloom.cql.term.Value;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +26,7 @@ final class Projection {
 
   private final List<Result.Column> columns = new ArrayList<>();
   private final List<Value> values = new ArrayList<>();
-  private final List<Aggregate> aggregates = new ArrayList<>();
-  private final Set<Column> used = new LinkedHashSet<>();
+  private final Mentions mentions = new Mentions();
   private final boolean wildcard;
 
   Projection(List<Select.Selector> selectors, Terms terms) {
@@ -34,7 +34,7 @@ final class Projection {
       throw invalid("A query may select at most " + MOST_SELECTORS + " values");
     }
     wildcard = selectors.isEmpty();
-    Terms selection = terms.allowingColumns(used::add);
+    Terms selection = terms.selecting(mentions);
     if (wildcard) {
       for (Column column : terms.table().columns()) {
         add(new Term.ColumnName(column.name()), null, selection);
@@ -49,17 +49,17 @@ final class Projection {
 
   /** The table's columns that the selectors mention. */
   Set<Column> used() {
-    return used;
+    return mentions.columns();
   }
 
   boolean isAggregate() {
-    return aggregates.stream().anyMatch(aggregate -> aggregate != Aggregate.FIRST);
+    return !mentions.aggregations().isEmpty();
   }
 
   boolean isOnlyOfStatics() {
     return !wildcard
-        && used.stream().anyMatch(Column::isStatic)
-        && used.stream().allMatch(Column::isOfPartition);
+        && used().stream().anyMatch(Column::isStatic)
+        && used().stream().allMatch(Column::isOfPartition);
   }
 
   /** Takes over the rows. The limit counts the rows of the result, so an aggregate sees all. */
@@ -80,44 +80,27 @@ final class Projection {
     return limited.onClose(rows::close);
   }
 
+  /** A column beside an aggregate has its value in the first row. */
   private List<@Nullable Bytes> aggregate(Cursor<CqlRow> rows, Scope scope) {
-    List<Aggregate.Total> totals = new ArrayList<>();
-    for (Aggregate aggregate : aggregates) {
-      totals.add(aggregate.start(columns.get(totals.size()).type()));
-    }
-    boolean any = false;
+    List<Aggregation> aggregations = mentions.aggregations();
+    List<Aggregate.Total> totals =
+        aggregations.stream().map(each -> each.function().start(each.resultType())).toList();
     try (rows) {
-      for (CqlRow row = rows.next(); row != null; row = rows.next()) {
-        any = true;
+      CqlRow first = rows.next();
+      for (CqlRow row = first; row != null; row = rows.next()) {
         for (int i = 0; i < totals.size(); i++) {
-          totals.get(i).add(values.get(i).in(scope.at(row)));
+          totals.get(i).add(aggregations.get(i).argument().in(scope.at(row)));
         }
       }
+      List<@Nullable Bytes> results = new ArrayList<>();
+      totals.forEach(total -> results.add(total.result()));
+      return Terms.evaluate(values, scope.at(first).withTotals(results));
     }
-    List<@Nullable Bytes> result = new ArrayList<>();
-    for (int i = 0; i < totals.size(); i++) {
-      boolean ofNoRow = !any && aggregates.get(i) == Aggregate.FIRST;
-      result.add(ofNoRow ? values.get(i).in(scope) : totals.get(i).result());
-    }
-    return result;
   }
 
   private void add(Term term, @Nullable String alias, Terms terms) {
-    Aggregate aggregate =
-        term instanceof Term.Call call ? Aggregate.named(call.function()) : Aggregate.FIRST;
-    List<Term> arguments =
-        aggregate == Aggregate.FIRST ? List.of(term) : ((Term.Call) term).arguments();
-    Terms.Typed argument;
-    if (arguments.size() == 1) {
-      argument = terms.typed(arguments.get(0), alias == null ? "[selection]" : alias);
-    } else if (arguments.isEmpty() && aggregate == Aggregate.COUNT) {
-      argument = new Terms.Typed(ScalarType.BYTES, scope -> Bytes.EMPTY);
-    } else {
-      throw invalid("An aggregate takes one argument");
-    }
-    String name = alias == null ? term.toString() : alias;
-    columns.add(new Result.Column(name, aggregate.resultType(argument.type())));
-    values.add(argument.value());
-    aggregates.add(aggregate);
+    Terms.Typed typed = terms.typed(term, alias == null ? "[selection]" : alias);
+    columns.add(new Result.Column(alias == null ? term.toString() : alias, typed.type()));
+    values.add(typed.value());
   }
 }

@@ -44,7 +44,7 @@ public final class Query {
     this.projection = new Projection(select.selectors(), terms);
     this.where = Where.of(select.where(), terms);
     this.path = AccessPath.choose(table, where, select.allowFiltering());
-    this.order = RowOrder.of(select.orderBy(), table, path);
+    this.order = RowOrder.of(select, projection.isAggregate(), table, path);
     this.distinct = select.distinct();
     this.perPartitionLimit =
         terms.optional(select.perPartitionLimit(), "[per_partition_limit]", ScalarType.INT32);
@@ -80,7 +80,7 @@ public final class Query {
   private Search search(Partitions partitions, Scope scope) {
     Target target = Target.of(where, path, partitioner, scope);
     // As in Cassandra, a query that can match nothing is not held to the rules of filtering.
-    List<Restriction> restrictions = target.slices().isEmpty() ? List.of() : path.filters();
+    List<Restriction> restrictions = target.isEmpty() ? List.of() : path.filters();
     boolean wholePartitions =
         where.clustering().isEmpty()
             && where.others().stream().allMatch(restriction -> restriction.column().isStatic());

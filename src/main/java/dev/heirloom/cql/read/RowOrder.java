@@ -3,6 +3,7 @@ package dev.heirloom.cql.read;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.statement.Ordering;
+import dev.heirloom.cql.statement.Select;
 import dev.heirloom.cql.table.Column;
 import dev.heirloom.cql.table.CqlTable;
 import java.util.HashSet;
@@ -12,12 +13,16 @@ import java.util.Set;
 /**
  * What ORDER BY asks for. Rows are never sorted: they are read forwards or backwards.
  *
- * @param columns how many clustering columns it names
+ * @param columns by how many clustering columns several partitions are merged; with 0 they follow
+ *     one another
+ * @param reversed whether the merge goes against the stored order
+ * @param readsBackwards whether each partition is read against it
  */
-record RowOrder(int columns, boolean reversed) {
-  static RowOrder of(List<Ordering> orderings, CqlTable table, AccessPath path) {
+record RowOrder(int columns, boolean reversed, boolean readsBackwards) {
+  static RowOrder of(Select select, boolean isAggregate, CqlTable table, AccessPath path) {
+    List<Ordering> orderings = select.orderBy();
     if (orderings.isEmpty()) {
-      return new RowOrder(0, false);
+      return new RowOrder(0, false, false);
     }
     if (path.index() != null) {
       throw invalid("ORDER BY with 2ndary indexes is not supported.");
@@ -39,6 +44,9 @@ record RowOrder(int columns, boolean reversed) {
     if (directions.size() > 1) {
       throw invalid("ORDER BY must follow the table's clustering order, or reverse all of it");
     }
-    return new RowOrder(orderings.size(), directions.contains(true));
+    boolean reversed = directions.contains(true);
+    // As in Cassandra, an aggregate sees partitions in turn, and DISTINCT ranks their first rows.
+    return new RowOrder(
+        isAggregate ? 0 : orderings.size(), reversed, reversed && !select.distinct());
   }
 }

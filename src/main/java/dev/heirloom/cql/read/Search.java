@@ -39,12 +39,12 @@ final class Search {
   }
 
   Cursor<CqlRow> rows() {
-    if (target.slices().isEmpty()) {
+    if (target.isEmpty()) {
       return Cursor.over(List.of());
     }
     List<Bytes> keys = target.keys();
     if (order.columns() == 0 || keys == null || keys.size() < 2) {
-      return new Matches(finder.find(target, order.reversed()));
+      return new Matches(finder.find(target, order.readsBackwards()));
     }
     if (keys.size() > MOST_MERGED) {
       throw invalid("ORDER BY can merge at most " + MOST_MERGED + " partitions");
@@ -52,7 +52,7 @@ final class Search {
     List<Cursor<CqlRow>> each = new ArrayList<>();
     for (Bytes key : keys) {
       Target one = new Target(List.of(key), null, target.slices(), null);
-      each.add(new Matches(finder.find(one, order.reversed())));
+      each.add(new Matches(finder.find(one, order.readsBackwards())));
     }
     CellNames names = finder.table().cellNames();
     Comparator<CqlRow> stored =

@@ -50,4 +50,9 @@ record Target(
         probe == null || keys.isEmpty() ? null : KeyRange.only(keys.get(0), partitioner);
     return new Target(keys, range, slices, probe);
   }
+
+  /** Whether it names no partition, or no row of one. */
+  boolean isEmpty() {
+    return slices.isEmpty() || (keys != null && keys.isEmpty());
+  }
 }

@@ -10,11 +10,14 @@ import dev.heirloom.model.Cell;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Selection;
+import dev.heirloom.model.Slice;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Row;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -68,12 +71,17 @@ final class View implements Partitions {
     if (cells == null) {
       return Cursor.over(List.of());
     }
-    DataType comparator = table.stored().comparator();
-    return Cursor.over((selection.reversed() ? cells.descendingMap() : cells).values())
-        .filter(
-            cell ->
-                selection.slices().stream()
-                    .anyMatch(slice -> slice.contains(cell.name(), comparator)));
+    List<Cell> selected = new ArrayList<>();
+    for (Slice slice : selection.slices()) {
+      Bytes first = slice.first();
+      Bytes last = slice.last();
+      NavigableMap<Bytes, Cell> rest = first == null ? cells : cells.tailMap(first, true);
+      selected.addAll((last == null ? rest : rest.headMap(last, true)).values());
+    }
+    if (selection.reversed()) {
+      Collections.reverse(selected);
+    }
+    return Cursor.over(selected);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static dev.heirloom.model.RequestException.invalid;
 import dev.heirloom.cql.statement.Term;
 import dev.heirloom.cql.table.Column;
 import dev.heirloom.cql.term.Functions.Overload;
+import dev.heirloom.cql.term.Mentions.Aggregation;
 import dev.heirloom.cql.term.Terms.Typed;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Timestamps;
@@ -15,7 +16,7 @@ import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Matches calls of functions with their arguments. */
@@ -31,55 +32,87 @@ final class Calls {
   }
 
   Typed compile(Term.Call call) {
-    return call.isAboutCell() ? aboutCell(call) : ofValues(call);
+    if (call.isAboutCell()) {
+      return aboutCell(call);
+    }
+    return Aggregate.named(call.function())
+        .map(aggregate -> ofRows(aggregate, call))
+        .orElseGet(() -> ofValues(call));
+  }
+
+  private Typed ofRows(Aggregate aggregate, Term.Call call) {
+    List<Aggregation> all =
+        terms.mentions("An aggregate can only be selected, not compared or written").aggregations();
+    int place = all.size();
+    Typed argument;
+    if (call.arguments().size() == 1) {
+      argument = terms.typed(call.arguments().get(0), receiver(call, 0));
+    } else if (call.arguments().isEmpty() && aggregate == Aggregate.COUNT) {
+      argument = new Typed(ScalarType.BYTES, scope -> Bytes.EMPTY);
+    } else {
+      throw invalid("An aggregate takes one argument");
+    }
+    if (all.size() > place) {
+      throw invalid("An aggregate cannot be the argument of another");
+    }
+    DataType type = aggregate.resultType(argument.type());
+    all.add(new Aggregation(aggregate, type, argument.value()));
+    return new Typed(type, scope -> scope.totals().get(place));
   }
 
   private Typed ofValues(Term.Call call) {
     List<Term> arguments = call.arguments();
     List<Overload> overloads = functions.named(call.function());
-    Overload overload =
-        overloads.stream()
-            .filter(each -> suits(each, arguments))
-            .findFirst()
-            .orElse(overloads.get(0));
-    if (arguments.size() != overload.parameters().size()) {
+    Overload first = overloads.get(0);
+    if (arguments.size() != first.parameters().size()) {
       throw invalid(
           "Invalid number of arguments in call to function %s: %d required but %d provided"
-              .formatted(call.function(), overload.parameters().size(), arguments.size()));
+              .formatted(call.function(), first.parameters().size(), arguments.size()));
     }
-    List<Value> values = new ArrayList<>();
-    for (DataType parameter : overload.parameters()) {
-      String receiver = "arg%d(system.%s)".formatted(values.size(), call.function());
-      values.add(terms.compile(arguments.get(values.size()), receiver, parameter));
-    }
-    return new Typed(
-        overload.result(), scope -> apply(call, overload, Terms.evaluate(values, scope)));
+    return overloads.size() == 1 ? calling(first, call) : overloaded(overloads, call);
   }
 
   /** Only functions of one argument are overloaded, so that one decides. */
-  private boolean suits(Overload overload, List<Term> arguments) {
-    if (arguments.size() != 1 || overload.parameters().size() != 1) {
-      return false;
-    }
-    DataType parameter = overload.parameters().get(0);
-    Term argument = arguments.get(0);
+  private Typed overloaded(List<Overload> overloads, Term.Call call) {
+    Term argument = call.arguments().get(0);
     if (argument instanceof Term.Literal literal) {
-      return Literals.fits(literal.kind(), parameter);
+      return calling(taking(type -> Literals.fits(literal.kind(), type), overloads), call);
     }
-    return declaredType(argument)
-        .filter(type -> Literals.isAssignable(type, parameter))
-        .isPresent();
+    if (argument instanceof Term.Marker || argument instanceof Term.Null) {
+      return calling(overloads.get(0), call);
+    }
+    String receiver = receiver(call, 0);
+    Typed typed = terms.typed(argument, receiver);
+    Overload overload = taking(type -> Literals.isAssignable(typed.type(), type), overloads);
+    Value value = typed.as(overload.parameters().get(0), argument, receiver);
+    return result(overload, call, List.of(value));
   }
 
-  /** The type that {@link Terms#typed} would find, without looking inside the term. */
-  private Optional<DataType> declaredType(Term term) {
-    if (term instanceof Term.ColumnName name) {
-      return Optional.of(terms.table().column(name.name()).type());
+  /** The overload whose parameter suits, or else the first, which will say why it does not. */
+  private static Overload taking(Predicate<DataType> suits, List<Overload> overloads) {
+    return overloads.stream()
+        .filter(overload -> suits.test(overload.parameters().get(0)))
+        .findFirst()
+        .orElse(overloads.get(0));
+  }
+
+  private Typed calling(Overload overload, Term.Call call) {
+    List<Value> values = new ArrayList<>();
+    for (DataType parameter : overload.parameters()) {
+      int position = values.size();
+      values.add(
+          terms.compile(call.arguments().get(position), receiver(call, position), parameter));
     }
-    if (term instanceof Term.Call call && !call.isAboutCell()) {
-      return Optional.of(functions.named(call.function()).get(0).result());
-    }
-    return term instanceof Term.Hint hint ? Optional.of(hint.type()) : Optional.empty();
+    return result(overload, call, values);
+  }
+
+  private static Typed result(Overload overload, Term.Call call, List<Value> arguments) {
+    return new Typed(
+        overload.result(), scope -> apply(call, overload, Terms.evaluate(arguments, scope)));
+  }
+
+  private static String receiver(Term.Call call, int position) {
+    return "arg" + position + "(system." + call.function() + ")";
   }
 
   private static @Nullable Bytes apply(

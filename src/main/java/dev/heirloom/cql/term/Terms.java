@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +27,10 @@ public final class Terms {
   private final Partitioner partitioner;
   private final Timestamps clock;
   private final Variables variables;
-  private final Consumer<Column> onColumn;
+  private final @Nullable Mentions mentions;
 
   public Terms(CqlTable table, Partitioner partitioner, Timestamps clock, Variables variables) {
-    this(
-        table,
-        partitioner,
-        clock,
-        variables,
-        column -> {
-          throw invalid("Column " + column + " cannot be a value here. Text goes in 'quotes'");
-        });
+    this(table, partitioner, clock, variables, null);
   }
 
   private Terms(
@@ -46,17 +38,17 @@ public final class Terms {
       Partitioner partitioner,
       Timestamps clock,
       Variables variables,
-      Consumer<Column> onColumn) {
+      @Nullable Mentions mentions) {
     this.table = table;
     this.partitioner = partitioner;
     this.clock = clock;
     this.variables = variables;
-    this.onColumn = onColumn;
+    this.mentions = mentions;
   }
 
-  /** For a query's selection, whose terms may name columns. The listener hears of each. */
-  public Terms allowingColumns(Consumer<Column> listener) {
-    return new Terms(table, partitioner, clock, variables, listener);
+  /** For a query's selection, whose terms alone may name columns and aggregates. */
+  public Terms selecting(Mentions gathered) {
+    return new Terms(table, partitioner, clock, variables, gathered);
   }
 
   public CqlTable table() {
@@ -91,13 +83,7 @@ public final class Terms {
     if (term instanceof Term.Null) {
       return scope -> null;
     }
-    Typed typed = typed(term, receiver);
-    if (!Literals.isAssignable(typed.type, type)) {
-      throw invalid(
-          "Type error: %.80s is of type %s, and %s is of type %s"
-              .formatted(term, CqlTypes.nameOf(typed.type), receiver, CqlTypes.nameOf(type)));
-    }
-    return typed.value;
+    return typed(term, receiver).as(type, term, receiver);
   }
 
   /** Like {@link #compile(Term, String, DataType)}, for a clause that may be left out. */
@@ -106,7 +92,17 @@ public final class Terms {
   }
 
   /** A value that has a type of its own. */
-  public record Typed(DataType type, Value value) {}
+  public record Typed(DataType type, Value value) {
+    /** The value, if it may stand where {@code wanted} is. An error quotes its {@code source}. */
+    Value as(DataType wanted, Term source, String receiver) {
+      if (!Literals.isAssignable(type, wanted)) {
+        throw invalid(
+            "Type error: %.80s is of type %s, and %s is of type %s"
+                .formatted(source, CqlTypes.nameOf(type), receiver, CqlTypes.nameOf(wanted)));
+      }
+      return value;
+    }
+  }
 
   /** A term whose type follows from itself: a column, a call or a hint. */
   public Typed typed(Term term, String receiver) {
@@ -138,8 +134,18 @@ public final class Terms {
 
   Column column(Term.ColumnName name) {
     Column column = table.column(name.name());
-    onColumn.accept(column);
+    mentions("Column " + column + " cannot be a value here. Text goes in 'quotes'")
+        .columns()
+        .add(column);
     return column;
+  }
+
+  /** What the selection has gathered so far. Outside a selection this refuses. */
+  Mentions mentions(String refusal) {
+    if (mentions == null) {
+      throw invalid(refusal);
+    }
+    return mentions;
   }
 
   private Value collection(Term.Collection literal, String receiver, DataType type) {

@@ -43,6 +43,6 @@ public final class Variables {
             throw invalid("Invalid value for " + variable.name() + ": " + e.getMessage());
           }
         });
-    return new Scope(arguments, null);
+    return new Scope(arguments, null, List.of());
   }
 }

@@ -7,6 +7,7 @@ import dev.heirloom.cql.table.Column;
 import dev.heirloom.cql.table.CqlRow;
 import dev.heirloom.cql.table.CqlTable;
 import dev.heirloom.cql.table.IndexKind;
+import dev.heirloom.cql.term.Comparisons;
 import dev.heirloom.cql.term.Scope;
 import dev.heirloom.cql.term.Value;
 import dev.heirloom.model.Index;

@@ -5,10 +5,12 @@ import static dev.heirloom.model.RequestException.invalid;
 import dev.heirloom.cql.where.Combinations;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
+import dev.heirloom.model.Layout;
 import dev.heirloom.model.RowMutation;
 import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.InvalidValueException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +35,9 @@ final class Mutations {
     if (bytes > MOST_MEBIBYTES << 20) {
       throw invalid("A statement may write at most " + MOST_MEBIBYTES + " MiB; split it");
     }
+    if (change instanceof Change.Put put && table.layout() == Layout.DENSE) {
+      checkDeclaredType(table, put);
+    }
     rows.computeIfAbsent(
             new RowId(table.id(), key), id -> new RowMutation(table, key, new ArrayList<>()))
         .changes()
@@ -47,6 +52,17 @@ final class Mutations {
 
   List<RowMutation> all() {
     return List.copyOf(rows.values());
+  }
+
+  /** A family that was given column_metadata later has cells whose type is not that of "value". */
+  private static void checkDeclaredType(Table table, Change.Put put) {
+    try {
+      table.validatorOf(put.name()).validate(put.value());
+    } catch (InvalidValueException e) {
+      throw invalid(
+          "Invalid value for the declared column %s: %s"
+              .formatted(table.comparator().format(put.name()), e.getMessage()));
+    }
   }
 
   private static int sizeOf(Change change) {

@@ -138,6 +138,7 @@ public final class Write {
         continue;
       }
       for (List<Bytes> row : rows) {
+        checkSuperColumn(row);
         CqlRow before = readsList() ? read(key, row, reader) : null;
         edit(new RowEdit(table.cellNames(), row, stamp, changes, before), scope);
       }
@@ -161,6 +162,13 @@ public final class Write {
   private CqlRow read(Bytes key, List<Bytes> row, Reader reader) {
     List<Cell> cells = reader.read(table.stored(), key, selecting(List.of(row))).toList();
     return new Snapshot(table, key, cells).row(row);
+  }
+
+  /** Thrift could not name such a super column, to read it or to delete it. */
+  private void checkSuperColumn(List<Bytes> row) {
+    if (table.stored().layout() == Layout.SUPER && row.get(0).isEmpty()) {
+      throw invalid("Invalid empty value for " + table.clustering().get(0) + ", a super column");
+    }
   }
 
   private void edit(RowEdit row, Scope scope) {

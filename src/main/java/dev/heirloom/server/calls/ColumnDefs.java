@@ -15,7 +15,6 @@ import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,18 +49,19 @@ final class ColumnDefs {
   /** An index keeps its name through updates, and is given one if it has none. */
   static List<Index> toIndexes(
       List<ColumnDef> definitions, Table table, Keyspace keyspace, @Nullable Table old) {
-    Set<String> taken = new HashSet<>();
-    keyspace.tables().values().stream()
-        .flatMap(other -> other.indexes().stream())
-        .forEach(index -> taken.add(index.name()));
+    Set<String> taken = Index.namesIn(keyspace);
     List<Index> indexes = new ArrayList<>();
     for (ColumnDef definition : definitions) {
       if (isIndexed(definition, table)) {
         Bytes column = Bytes.wrap(definition.name).copy();
         String name = keptName(definition, old == null ? null : indexOn(column, old));
+        if (name == null) {
+          name = Index.defaultName(table, nameType(table).format(column), taken);
+        }
+        taken.add(name);
         indexes.add(
             new Index(
-                name == null ? freeName(column, table, taken) : name,
+                name,
                 column,
                 Index.Target.VALUES,
                 Map.copyOf(requireNonNullElse(definition.index_options, Map.of()))));
@@ -115,16 +115,6 @@ final class ColumnDefs {
               .formatted(old.name(), definition.index_name));
     }
     return old.name();
-  }
-
-  private static String freeName(Bytes column, Table table, Set<String> taken) {
-    String base =
-        (table.name() + "_" + nameType(table).format(column) + "_idx").replaceAll("\\W", "");
-    String name = base;
-    for (int suffix = 1; !taken.add(name); suffix++) {
-      name = base + "_" + suffix;
-    }
-    return name;
   }
 
   private static @Nullable Index indexOn(Bytes column, Table table) {

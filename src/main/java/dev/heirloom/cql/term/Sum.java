@@ -1,4 +1,4 @@
-package dev.heirloom.cql.read;
+package dev.heirloom.cql.term;
 
 import static dev.heirloom.model.RequestException.invalid;
 

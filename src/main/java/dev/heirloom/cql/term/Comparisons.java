@@ -1,4 +1,4 @@
-package dev.heirloom.cql.where;
+package dev.heirloom.cql.term;
 
 import dev.heirloom.cql.statement.Operator;
 import dev.heirloom.type.Bytes;

@@ -1,20 +1,18 @@
-package dev.heirloom.cql.read;
+package dev.heirloom.cql.term;
 
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.cql.statement.Operator;
-import dev.heirloom.cql.where.Comparisons;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of all rows. They pass over nulls. */
-enum Aggregate {
-  /** What a plain selector becomes beside an aggregate: its value in the first row. */
-  FIRST,
+public enum Aggregate {
   COUNT,
   MIN,
   MAX,
@@ -22,18 +20,16 @@ enum Aggregate {
   AVG;
 
   /** A result so far. */
-  interface Total {
+  public interface Total {
     void add(@Nullable Bytes value);
 
     @Nullable Bytes result();
   }
 
-  /** The aggregate of this name, or {@link #FIRST} for any other function. */
-  static Aggregate named(String function) {
+  static Optional<Aggregate> named(String function) {
     return Arrays.stream(values())
         .filter(aggregate -> aggregate.name().equalsIgnoreCase(function))
-        .findAny()
-        .orElse(FIRST);
+        .findAny();
   }
 
   DataType resultType(DataType argument) {
@@ -43,11 +39,12 @@ enum Aggregate {
     return this == COUNT ? ScalarType.LONG : argument;
   }
 
-  Total start(DataType resultType) {
+  public Total start(DataType resultType) {
     return switch (this) {
       case COUNT -> new Count();
       case SUM, AVG -> new Sum((ScalarType) resultType, this == AVG);
-      case FIRST, MIN, MAX -> new Pick(this, resultType);
+      case MIN -> new Extreme(Operator.LT, resultType);
+      case MAX -> new Extreme(Operator.GT, resultType);
     };
   }
 
@@ -65,33 +62,27 @@ enum Aggregate {
     }
   }
 
-  private static final class Pick implements Total {
-    private final Aggregate which;
+  private static final class Extreme implements Total {
+    private final Operator beats;
     private final DataType type;
-    private @Nullable Bytes picked;
-    private boolean started;
+    private @Nullable Bytes best;
 
-    Pick(Aggregate which, DataType type) {
-      this.which = which;
+    Extreme(Operator beats, DataType type) {
+      this.beats = beats;
       this.type = type;
     }
 
     @Override
     public void add(@Nullable Bytes value) {
-      if (which == FIRST ? !started : value != null && isBetter(value)) {
-        picked = value;
+      if (value != null
+          && (best == null ? type.accepts(value) : Comparisons.holds(type, value, beats, best))) {
+        best = value;
       }
-      started = true;
-    }
-
-    private boolean isBetter(Bytes value) {
-      Operator better = which == MAX ? Operator.GT : Operator.LT;
-      return picked == null ? type.accepts(value) : Comparisons.holds(type, value, better, picked);
     }
 
     @Override
     public @Nullable Bytes result() {
-      return picked;
+      return best;
     }
   }
 }
