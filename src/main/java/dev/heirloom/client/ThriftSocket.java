@@ -112,7 +112,8 @@ final class ThriftSocket implements AutoCloseable {
     SSLContext tls = settings.tls();
     Socket channel = tls == null ? socket : secure(tls);
     TConfiguration limits =
-        new TConfiguration(LARGEST_ANSWER, LARGEST_ANSWER, TConfiguration.DEFAULT_RECURSION_DEPTH);
+        new TConfiguration(
+            LARGEST_ANSWER + Integer.BYTES, LARGEST_ANSWER, TConfiguration.DEFAULT_RECURSION_DEPTH);
     TIOStreamTransport streams =
         new TIOStreamTransport(
             limits, new BufferedInputStream(channel.getInputStream()), channel.getOutputStream());
@@ -198,8 +199,9 @@ final class ThriftSocket implements AutoCloseable {
           server + " did not answer in Thrift. Is that its Thrift port, and does it need TLS?",
           e);
     }
+    // libthrift calls a frame past the limit corrupt.
     if (e instanceof TTransportException transport
-        && transport.getType() == TTransportException.MESSAGE_SIZE_LIMIT) {
+        && transport.getType() == TTransportException.CORRUPTED_DATA) {
       return new HeirloomException(
           Kind.INVALID_REQUEST,
           "The answer is larger than the %d MiB that this client takes; %s"

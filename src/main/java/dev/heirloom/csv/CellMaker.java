@@ -38,7 +38,7 @@ final class CellMaker {
     this.encoding = format.encoding;
     this.fields = new Fields(family, mapping, shape);
     FieldParser plain = new FieldParser(format);
-    isExport = shape.header().equals(ExportText.header(family));
+    isExport = shape.isHeader(ExportText.header(family));
     parser = isExport ? new ExportText(plain)::parse : plain::parse;
   }
 
@@ -80,8 +80,23 @@ final class CellMaker {
               shape.width(),
               "too many " + counts + "; text with a separator in it needs quotes");
     }
-    if (!isExport && line.fields().equals(shape.header())) {
+    if (!isExport) {
+      checkNotJoined(line);
+    }
+    for (int index : fields.unnamed) {
+      if (!line.fields().get(index).isEmpty()) {
+        throw bad(line, index, "it has no heading to name its column; choose with --columns");
+      }
+    }
+  }
+
+  /** Files that were joined end to end have the second one's start among their records. */
+  private void checkNotJoined(Line line) throws BadRecord {
+    if (shape.isHeader(line.fields())) {
       throw bad(line, 0, "the line repeats the header");
+    }
+    if (line.fields().get(0).indexOf(Lines.BYTE_ORDER_MARK) == 0) {
+      throw bad(line, 0, "it starts with a byte-order mark; were two files joined?");
     }
   }
 
@@ -134,8 +149,7 @@ final class CellMaker {
       }
       return Composite.of(parts).encode();
     } catch (InvalidValueException e) {
-      boolean isEmpty = line.fields().get(index).isEmpty();
-      throw bad(line, index, (isEmpty ? "it is empty: " : "") + e.getMessage());
+      throw bad(line, index, String.valueOf(e.getMessage()));
     }
   }
 

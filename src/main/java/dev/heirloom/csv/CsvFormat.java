@@ -36,6 +36,10 @@ public final class CsvFormat {
 
   /** A point or a comma. Left open, it is a point, and numbers that suggest otherwise are bad. */
   public CsvFormat decimalMark(@Nullable Character decimalMark) {
+    if (decimalMark != null && decimalMark != '.' && decimalMark != ',') {
+      throw new IllegalArgumentException(
+          "A decimal mark is a point or a comma, not " + decimalMark);
+    }
     this.decimalMark = decimalMark;
     return this;
   }

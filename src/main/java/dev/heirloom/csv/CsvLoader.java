@@ -73,6 +73,9 @@ public final class CsvLoader {
 
   /** Writes over this many connections, rather than four. */
   public CsvLoader threads(int threads) {
+    if (threads < 1) {
+      throw new IllegalArgumentException("A load needs at least one thread, not " + threads);
+    }
     this.threads = threads;
     return this;
   }

@@ -6,34 +6,30 @@ import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
-import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and times as people write them, and refuses those that could mean two things. */
 final class Dates {
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,19}");
 
-  /** As likely a spreadsheet's day, 20240131 or seconds as it is milliseconds of early 1970. */
-  private static final Pattern DOUBTFUL_MILLIS = Pattern.compile("\\d{5,10}");
+  /** 2001 to 2286. Any other number may as well be a spreadsheet's day, seconds or 202401311030. */
+  private static final Pattern SURELY_MILLIS = Pattern.compile("[1-9]\\d{12}");
 
-  private static final DateTimeFormatter TIME = time(builder()).toFormatter(Locale.ENGLISH);
   private static final List<DateTimeFormatter> CERTAIN =
-      spellings(
+      DatePatterns.of(
           "uuuu-M-d",
           "uuuu/M/d",
           "d.M.uuuu",
@@ -43,7 +39,7 @@ final class Dates {
           "MMM d[,] uuuu",
           "MMMM d[,] uuuu");
   private static final List<DateTimeFormatter> RIVALS =
-      spellings("d/M/uuuu", "M/d/uuuu", "d-M-uuuu", "M-d-uuuu");
+      DatePatterns.of("d/M/uuuu", "M/d/uuuu", "d-M-uuuu", "M-d-uuuu");
 
   private final ZoneId zone;
   private final List<DateTimeFormatter> preferred = new ArrayList<>();
@@ -54,12 +50,7 @@ final class Dates {
     this.zone = zone;
     millisPerUnit = "millis".equals(format) ? 1 : "seconds".equals(format) ? 1_000 : 0;
     if (format != null && millisPerUnit == 0) {
-      try {
-        // Spreadsheets drop leading zeros, which dd and MM would insist on.
-        preferred.addAll(spellings(format.replaceAll("\\b([dM])\\1\\b", "$1")));
-      } catch (IllegalArgumentException e) {
-        throw new CsvException("--date-format " + format + ": " + e.getMessage(), e);
-      }
+      preferred.add(DatePatterns.ofUser(format));
     }
     rivals = preferred.isEmpty() ? RIVALS : List.of();
     preferred.addAll(CERTAIN);
@@ -87,7 +78,7 @@ final class Dates {
 
   static String time(String text) {
     try {
-      return LocalTime.parse(text, TIME.withResolverStyle(ResolverStyle.STRICT)).toString();
+      return LocalTime.parse(text, DatePatterns.TIME).toString();
     } catch (DateTimeParseException e) {
       throw new InvalidValueException(Messages.quote(text) + " is not a time such as 14:30:00");
     }
@@ -112,6 +103,10 @@ final class Dates {
     if (readings.size() == 1) {
       return readings.get(0);
     }
+    if (rivals.isEmpty()) {
+      throw new InvalidValueException(
+          Messages.quote(text) + " is not a date that fits --date-format");
+    }
     throw new InvalidValueException(
         Messages.quote(text)
             + (readings.isEmpty()
@@ -121,7 +116,7 @@ final class Dates {
   }
 
   private ZonedDateTime sinceEpoch(String number, boolean mayBeMillis) {
-    if (millisPerUnit == 0 && (!mayBeMillis || DOUBTFUL_MILLIS.matcher(number).matches())) {
+    if (millisPerUnit == 0 && !(mayBeMillis && SURELY_MILLIS.matcher(number).matches())) {
       throw new InvalidValueException(
           Messages.quote(number)
               + " is an ambiguous date: save a spreadsheet's day numbers as dates, or give"
@@ -156,39 +151,28 @@ final class Dates {
       }
       TemporalAccessor parts = spelling.parse(text);
       LocalTime time = parts.query(TemporalQueries.localTime());
-      if (time == null && parts.isSupported(ChronoField.HOUR_OF_AMPM)) {
-        return null;
+      LocalDate day = LocalDate.from(parts);
+      ZoneId place = Objects.requireNonNullElse(parts.query(TemporalQueries.zone()), zone);
+      if (time != null) {
+        return exactly(day.atTime(time), place, text);
       }
-      ZoneId named = parts.query(TemporalQueries.zone());
-      return LocalDate.from(parts)
-          .atTime(Objects.requireNonNullElse(time, LocalTime.MIDNIGHT))
-          .atZone(Objects.requireNonNullElse(named, zone));
+      boolean hasPartOfATime =
+          parts.isSupported(ChronoField.HOUR_OF_AMPM)
+              || parts.isSupported(ChronoField.MINUTE_OF_HOUR);
+      return hasPartOfATime ? null : day.atStartOfDay(place);
     } catch (DateTimeException noSuchDay) {
       return null;
     }
   }
 
-  /** Each pattern may be followed by a time, and that by a zone. */
-  private static List<DateTimeFormatter> spellings(String... patterns) {
-    return Stream.of(patterns)
-        .map(
-            pattern ->
-                time(builder().appendPattern(pattern).appendPattern("[['T'][,][ ]"))
-                    .appendPattern("][ ][XXX][XX][X][VV]")
-                    .parseDefaulting(ChronoField.ERA, 1)
-                    .toFormatter(Locale.ENGLISH)
-                    .withResolverStyle(ResolverStyle.STRICT))
-        .toList();
-  }
-
-  private static DateTimeFormatterBuilder builder() {
-    return new DateTimeFormatterBuilder().parseCaseInsensitive();
-  }
-
-  private static DateTimeFormatterBuilder time(DateTimeFormatterBuilder builder) {
-    return builder
-        .appendPattern("[h:mm[:ss] a][H:mm[:ss")
-        .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
-        .appendPattern("]]");
+  /** When clocks change, an hour is skipped or comes twice. */
+  private static ZonedDateTime exactly(LocalDateTime time, ZoneId zone, String text) {
+    int readings = zone.getRules().getValidOffsets(time).size();
+    if (readings != 1) {
+      throw new InvalidValueException(
+          "%s %s in %s, as the clocks changed; add its offset, such as -05:00"
+              .formatted(Messages.quote(text), readings == 0 ? "never came" : "came twice", zone));
+    }
+    return time.atZone(zone);
   }
 }

@@ -2,7 +2,9 @@ package dev.heirloom.csv;
 
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.InvalidValueException;
 import dev.heirloom.type.ScalarType;
+import java.util.Locale;
 
 /** Turns the text of a field into a value of a type. */
 final class FieldParser {
@@ -20,15 +22,23 @@ final class FieldParser {
       // The commonest case. Text that was decoded needs none of the type's checks.
       return Bytes.ofUtf8(text);
     }
-    return type.parse(
-        type.unreversed() instanceof ScalarType scalar ? respell(scalar, text) : text);
+    if (!(type.unreversed() instanceof ScalarType scalar)) {
+      return type.parse(text);
+    }
+    String respelled = respell(scalar, text);
+    if (respelled.isEmpty() && !type.accepts(Bytes.EMPTY)) {
+      throw new InvalidValueException("it is empty, which a " + scalar.simpleName() + " cannot be");
+    }
+    return type.parse(respelled);
   }
 
   private String respell(ScalarType type, String field) {
     if (type == ScalarType.UTF8 || type == ScalarType.ASCII) {
       return field;
     }
-    String text = field.strip();
+    // Formatted cells have no-break spaces and the typographer's minus.
+    String text =
+        field.replace('\u00a0', ' ').replace('\u202f', ' ').replace('\u2212', '-').strip();
     if (text.isEmpty()) {
       return text;
     }
@@ -41,6 +51,16 @@ final class FieldParser {
       case SIMPLE_DATE -> dates.date(text);
       case TIME -> Dates.time(text);
       case BYTES -> text.startsWith("0x") ? text.substring(2) : text;
+      case BOOLEAN -> truth(text);
+      default -> text;
+    };
+  }
+
+  /** As databases and people write it. */
+  private static String truth(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "1", "t", "y", "yes" -> "true";
+      case "0", "f", "n", "no" -> "false";
       default -> text;
     };
   }

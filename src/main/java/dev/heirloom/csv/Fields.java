@@ -24,6 +24,9 @@ final class Fields {
   final int[] value;
   final List<Column> columns = new ArrayList<>();
 
+  /** Fields that would make columns but have no heading, and so must be empty. */
+  final List<Integer> unnamed = new ArrayList<>();
+
   private final FamilyDefinition family;
   private final Shape shape;
 
@@ -83,7 +86,12 @@ final class Fields {
     List<Integer> taken = Stream.of(key, superColumn).flatMapToInt(Arrays::stream).boxed().toList();
     for (int index = 0; index < shape.header().size(); index++) {
       String heading = shape.header().get(index).strip();
-      if (!taken.contains(index) && !heading.isEmpty()) {
+      if (taken.contains(index)) {
+        continue;
+      }
+      if (heading.isEmpty()) {
+        unnamed.add(index);
+      } else {
         addColumn(index, heading);
       }
     }

@@ -18,6 +18,10 @@ record Line(long number, List<String> fields) {
     return true;
   }
 
+  long filled() {
+    return fields.stream().filter(field -> !field.isEmpty()).count();
+  }
+
   int width() {
     return fields.size();
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Lines {
   private static final int MOST_FIELDS = 16_384;
   private static final int MOST_CHARACTERS = 32 << 20;
-  private static final char BYTE_ORDER_MARK = '\ufeff';
+  static final char BYTE_ORDER_MARK = '\ufeff';
 
   /** Half a surrogate pair, which no decoder yields alone. It lets a message name the field. */
   private static final char UNDECODABLE = Character.MIN_LOW_SURROGATE;

@@ -31,6 +31,15 @@ record Shape(char separator, long skipped, List<String> header, int width) {
     return !header.isEmpty();
   }
 
+  /** Whether these are the header's names, in any letter case. */
+  boolean isHeader(List<String> names) {
+    boolean same = names.size() == header.size();
+    for (int i = 0; same && i < names.size(); i++) {
+      same = names.get(i).equalsIgnoreCase(header.get(i));
+    }
+    return same;
+  }
+
   /** The index of a field that a mapping mentions. A name in the header outranks a position. */
   int indexOf(String field) throws CsvException {
     List<Integer> matches =

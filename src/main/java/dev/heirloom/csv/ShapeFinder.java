@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a file's separator and header, by trying each separator on each of its first lines. */
@@ -83,25 +84,42 @@ final class ShapeFinder {
     return byWidths(!Boolean.FALSE.equals(format.hasHeader));
   }
 
-  /** The header is the line with all the names. A title may have them too, but is narrower. */
+  /** The header is the first line with all the names, other than a title that is just the name. */
   private Shape byNames(List<String> names) throws IOException {
     Reading best =
         readings.stream()
-            .max(
-                comparingInt((Reading reading) -> -missing(names, reading.line).size())
-                    .thenComparingInt(reading -> reading.line.width()))
+            .min(
+                comparingInt((Reading reading) -> missing(names, reading.line).size())
+                    .thenComparing(reading -> reading.line.filled() == 1)
+                    .thenComparingLong(reading -> reading.line.number())
+                    .thenComparingInt(reading -> -reading.line.width()))
             .orElseThrow();
     List<String> missing = missing(names, best.line);
     if (missing.isEmpty()) {
+      refuseRecordsAbove(best);
       return headed(best);
     }
     refuseMisreadFile();
     throw new CsvException(
-        "No header names the field %s; line %d has %s"
+        "No header names the field %s; line %d has %s. Choose fields with --key, --name and --value"
             .formatted(
                 String.join(" or ", missing),
                 best.line.number(),
                 Messages.quote(String.join(", ", best.line.fields()))));
+  }
+
+  /** Sorting a file can carry its header down among the records, which are not a title. */
+  private void refuseRecordsAbove(Reading header) throws CsvException {
+    List<Line> records =
+        linesBy(header.separator)
+            .filter(line -> line.number() < header.line.number())
+            .filter(line -> line.width() == header.line.width() && line.filled() > 2)
+            .toList();
+    if (records.size() > 1) {
+      throw new CsvException(
+          "Line %d looks like a record, but the header is on line %d; move the header to the top"
+              .formatted(records.get(0).number(), header.line.number()));
+    }
   }
 
   private Shape byWidths(boolean hasHeader) throws IOException {
@@ -127,26 +145,33 @@ final class ShapeFinder {
   }
 
   /**
-   * The first line that fills most of the table's width; a title does not. Its own width may be
-   * another, and must then be reported: looking further would take a record for the header.
+   * The first line that fills most of the table's width or reaches its end; a title does neither.
+   * Its own width may be another, and must then be reported: looking further would take a record
+   * for the header.
    */
   private Reading firstHeading(Fit fit) {
-    List<Reading> lines =
-        readings.stream().filter(each -> each.separator == fit.separator).toList();
-    return lines.stream()
-        .filter(
-            each ->
-                2 * each.line.fields().stream().filter(field -> !field.isEmpty()).count()
-                    > fit.width)
-        .findFirst()
-        .orElse(lines.get(0));
+    Line heading =
+        linesBy(fit.separator)
+            .filter(
+                line ->
+                    2 * line.filled() > fit.width
+                        || (line.width() == fit.width
+                            && !line.fields().get(fit.width - 1).isEmpty()))
+            .findFirst()
+            .or(() -> linesBy(fit.separator).findFirst())
+            .orElseThrow();
+    return new Reading(fit.separator, heading);
+  }
+
+  private Stream<Line> linesBy(char separator) {
+    return readings.stream().filter(each -> each.separator == separator).map(Reading::line);
   }
 
   private List<Fit> fit(char separator) {
     Map<Integer, Long> widths =
-        readings.stream()
-            .filter(reading -> reading.separator == separator && reading.line.width() > 1)
-            .collect(groupingBy(reading -> reading.line.width(), counting()));
+        linesBy(separator)
+            .filter(line -> line.width() > 1)
+            .collect(groupingBy(Line::width, counting()));
     return widths.entrySet().stream()
         .map(width -> new Fit(separator, width.getKey(), width.getValue()))
         .sorted(comparingLong(Fit::lines).reversed())

@@ -122,6 +122,19 @@ class PagingTest {
     assertThat(family.scan().iterator().next().iterator().stream().count()).isEqualTo(20);
   }
 
+  @Test
+  void pagesShrinkWhenTheyAreTooLargeForTheClient() throws IOException {
+    ColumnFamily family = SERVER.family("LongType", "UTF8Type");
+    IntStream.rangeClosed(1, 3).forEach(name -> family.row("k").put(name, ""));
+    byte[] lengthOfAHugeFrame = Bytes.ofInt(1 << 30).toArray();
+    try (Relay relay = new Relay(SERVER.settings(), "get_slice", 1, lengthOfAHugeFrame);
+        HeirloomClient client = HeirloomClient.connect(relay.settings())) {
+      assertThat(names(client.family(family.definition()).row("k").slice()))
+          .containsExactly("1", "2", "3");
+      assertThat(relay.hasHungUp()).isTrue();
+    }
+  }
+
   private static Row numbers(int count) {
     Row row = SERVER.family("LongType", "UTF8Type").row("k");
     IntStream.rangeClosed(1, count).forEach(name -> row.put(name, ""));

@@ -13,11 +13,18 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Relay implements AutoCloseable {
   private final ConnectionSettings server;
   private final String method;
+  private final byte[] lastWords;
   private final AtomicInteger callsLeft;
   private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
 
   /** Loses the answer to the {@code nth} call of a method. */
   public Relay(ConnectionSettings server, String method, int nth) throws IOException {
+    this(server, method, nth, new byte[0]);
+  }
+
+  /** Sends these bytes in place of that answer. */
+  Relay(ConnectionSettings server, String method, int nth, byte[] lastWords) throws IOException {
+    this.lastWords = lastWords;
     this.server = server;
     this.method = method;
     callsLeft = new AtomicInteger(nth);
@@ -47,6 +54,7 @@ public final class Relay implements AutoCloseable {
         byte[] answer = read(upstream);
         if (new String(call, StandardCharsets.ISO_8859_1).startsWith(method, 8)
             && callsLeft.decrementAndGet() == 0) {
+          client.getOutputStream().write(lastWords);
           return;
         }
         write(client, answer);

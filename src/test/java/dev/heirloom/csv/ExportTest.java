@@ -6,6 +6,7 @@ import dev.heirloom.client.Cell;
 import dev.heirloom.client.ColumnFamily;
 import dev.heirloom.client.Progress;
 import dev.heirloom.client.Row;
+import dev.heirloom.client.TestServer;
 import dev.heirloom.client.bulk.Address;
 import dev.heirloom.client.bulk.Batch;
 import dev.heirloom.type.Bytes;
@@ -94,6 +95,13 @@ class ExportTest extends CsvTestBase {
             '@k,6,'0xc080
             """);
     assertLoadsBack(family);
+  }
+
+  @Test
+  void anExportsHeaderMayChangeItsLetterCase() throws IOException {
+    ColumnFamily family = server.family("UTF8Type", "UTF8Type");
+    load(loader(family, new CsvMapping()), "Key,Name,Value\nk,n,'=1\n");
+    assertThat(TestServer.dump(family)).containsExactly("k/n = =1");
   }
 
   private void assertLoadsBack(ColumnFamily family) throws IOException {

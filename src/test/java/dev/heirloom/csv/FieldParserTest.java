@@ -13,6 +13,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FieldParserTest {
   @ParameterizedTest
@@ -30,6 +31,12 @@ class FieldParserTest {
           FloatType      | 3.4028235E38              |             | 3.4028235E38
           DecimalType    | 1.234,50                  | ,           | 1234.50
           BooleanType    | TRUE                      |             | true
+          BooleanType    | 0                         |             | false
+          BooleanType    | Yes                       |             | true
+          DoubleType     | \u221217.25\u00a0         |             | -17.25
+          TimeType       | 9:30\u202fPM              |             | 21:30
+          SimpleDateType | 1/2/85                    | MM/dd/yy    | 1985-01-02
+          SimpleDateType | 850102                    | yyMMdd      | 1985-01-02
           TimeType       | 9:30                      |             | 09:30
           TimeType       | 9:30:15 pm                |             | 21:30:15
           SimpleDateType | 31/01/2024                |             | 2024-01-31
@@ -74,6 +81,10 @@ class FieldParserTest {
           SimpleDateType | 2024-01-31 10:30            |            | time of day
           TimestampType  | 45322                       |            | ambiguous date
           TimestampType  | 1706697000                  |            | ambiguous date
+          TimestampType  | 202401311030                |            | ambiguous date
+          TimestampType  | 1706697000000000            |            | ambiguous date
+          TimestampType  | 2024                        |            | ambiguous date
+          TimestampType  | 1/2/2024 10                 | d/M/yyyy mm | not a date
           TimestampType  | now                         |            | not a date
           TimestampType  | 1/2/2024 10:30              | d/M/yyyy hh:mm | not a date
           TimestampType  | 2024-01-31T10:30:00.123456Z |            | finer than the millisecond
@@ -89,6 +100,19 @@ class FieldParserTest {
     CsvFormat format = new CsvFormat().timeZone(ZoneId.of("America/New_York"));
     assertThat(read("TimestampType", "2024-07-01 12:00", format))
         .hasToString("2024-07-01T16:00:00Z");
+    assertThatThrownBy(() -> read("TimestampType", "2024-11-03 01:30", format))
+        .hasMessageContaining("came twice");
+    assertThatThrownBy(() -> read("TimestampType", "2024-03-10 02:30", format))
+        .hasMessageContaining("never came");
+    assertThat(read("TimestampType", "2024-11-03 01:30-05:00", format))
+        .hasToString("2024-11-03T06:30:00Z");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"DD/mm/yyyy", "DD/MM/YYYY", "dd/mm/yyyy", "%d/%m/%Y", "ms"})
+  void aPatternWithTheWrongLettersIsRefused(String pattern) {
+    assertThatThrownBy(() -> new FieldParser(new CsvFormat().dateFormat(pattern)))
+        .hasMessageContainingAll(pattern, "M for the month");
   }
 
   @Test

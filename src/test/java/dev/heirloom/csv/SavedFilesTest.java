@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -72,6 +73,12 @@ class SavedFilesTest extends CsvTestBase {
             "country,state,town\u001b,timezone\n",
             "field city; line 1 has 'country, state, town<U+001B>"),
         arguments("country,state,city,City,timezone\n", "fields 3 and 4 are both called city"),
+        arguments(
+            CLEAN + HEADER.toUpperCase(Locale.ROOT), "Line 5, field 1 (country): the line repeats"),
+        arguments(
+            CLEAN + "\ufeff" + CLEAN, "Line 5, field 1 (country): it starts with a byte-order"),
+        arguments(CLEAN + HEADER.strip() + ",note\na,b,c,d,e\n", "Line 5, field 5: too many"),
+        arguments("A,B,C,D\nE,,G,H\n" + CLEAN, "Line 1 looks like a record"),
         arguments("\n\n", "The file is empty"));
   }
 
@@ -112,6 +119,23 @@ class SavedFilesTest extends CsvTestBase {
     loader.format(new CsvFormat().header(true));
     assertThatThrownBy(() -> load(loader, HEADER + "a,b,c,d,\ne,f,g,h,\n"))
         .hasMessageStartingWith("Line 2, field 5: too many");
+  }
+
+  @Test
+  void aHeaderMayLeaveFieldsUnnamed() throws IOException {
+    ColumnFamily family = server.family("UTF8Type", "UTF8Type");
+    CsvLoader byPosition = loader(family, new CsvMapping().rowKey("k").name("1").value("2"));
+    load(byPosition.format(new CsvFormat().header(true)), ",price\ntea,3\ncake,12\n");
+    assertThat(dump(family)).containsExactly("k/cake = 12", "k/tea = 3");
+    assertThatThrownBy(() -> load(loader(family, new CsvMapping().key("id")), "id,,b\n1,a,b\n"))
+        .hasMessageStartingWith("Line 2, field 2: it has no heading");
+  }
+
+  @Test
+  void aTitleMayBeTheNameOfAField() throws IOException {
+    ColumnFamily family = server.family("UTF8Type", "UTF8Type");
+    load(loader(family, new CsvMapping().key("user")), "User,,\nuser,age,\nann,4,\n");
+    assertThat(dump(family)).containsExactly("ann/age = 4");
   }
 
   @Test
