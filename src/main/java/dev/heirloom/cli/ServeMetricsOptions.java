@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -45,13 +44,11 @@ final class ServeMetricsOptions {
     Metrics metrics = new Metrics();
     metrics.gauge("connections", "Open Thrift connections", listener::connectionCount);
     metrics.gauge("buffered.bytes", "Held by large requests and answers", listener::bufferedBytes);
-    BooleanSupplier takesWrites = () -> true;
+    metrics.gauge("storage.writable", "0 while writes fail", () -> store.isWritable() ? 1 : 0);
     if (store instanceof RocksStore local) {
-      takesWrites = local::isWritable;
       metrics.gauge("storage.bytes", "The size of the data on disk", local::diskBytes);
-      metrics.gauge("storage.writable", "0 while writes fail", () -> local.isWritable() ? 1 : 0);
     }
-    return MetricsEndpoint.start(new InetSocketAddress(address, port), metrics, takesWrites);
+    return MetricsEndpoint.start(new InetSocketAddress(address, port), metrics, store::isWritable);
   }
 
   CallObserver observer(@Nullable MetricsEndpoint endpoint) {

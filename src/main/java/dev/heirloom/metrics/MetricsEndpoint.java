@@ -81,7 +81,10 @@ public final class MetricsEndpoint implements AutoCloseable {
     if (takesWrites.getAsBoolean()) {
       respond(exchange, HTTP_OK, "ok\n");
     } else {
-      respond(exchange, HTTP_UNAVAILABLE, "writes are failing: see the log and the disk\n");
+      respond(
+          exchange,
+          HTTP_UNAVAILABLE,
+          "writes are failing: see the log, and the disk or Cassandra\n");
     }
   }
 

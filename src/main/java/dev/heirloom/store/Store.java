@@ -54,6 +54,9 @@ public interface Store extends AutoCloseable {
   /** Removes every row, and every memory of deletions. */
   void truncate(Table table);
 
+  /** False while every write would fail, as when the disk is full or no Cassandra node answers. */
+  boolean isWritable();
+
   @Override
   void close();
 

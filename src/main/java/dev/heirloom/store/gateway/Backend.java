@@ -25,6 +25,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,10 @@ final class Backend implements AutoCloseable {
 
   /** The protocol counts a batch's statements in 16 bits. */
   private static final int LONGEST_BATCH = 0xffff;
+
+  private static final SimpleStatement PING =
+      SimpleStatement.newInstance("SELECT key FROM system.local WHERE key = 'local'")
+          .setTimeout(Sessions.PROBE_LIMIT);
 
   private final CqlSession session;
   private final Cache<String, PreparedStatement> prepared =
@@ -150,6 +155,19 @@ final class Backend implements AutoCloseable {
     return session.getMetadata().getNodes().values().stream()
         .filter(node -> node.getOpenConnections() > 0)
         .toList();
+  }
+
+  /** Asks all nodes at once, since one that hangs may still be connected. */
+  boolean anyNodeAnswers() {
+    CompletableFuture<Boolean> answered = new CompletableFuture<>();
+    CompletableFuture<?>[] pings =
+        connectedNodes().stream()
+            .map(node -> send(PING.setNode(node)).thenRun(() -> answered.complete(true)))
+            .map(CompletionStage::toCompletableFuture)
+            .toArray(CompletableFuture<?>[]::new);
+    CompletableFuture<Boolean> allEnded =
+        CompletableFuture.allOf(pings).handle((none, failure) -> answered.isDone());
+    return answered.applyToEither(allEnded, outcome -> outcome).join();
   }
 
   @Override

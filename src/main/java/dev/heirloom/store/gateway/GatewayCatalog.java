@@ -31,7 +31,7 @@ final class GatewayCatalog implements Catalog {
   private static final SimpleStatement VERSION =
       SimpleStatement.newInstance("SELECT schema_version FROM system.local WHERE key = 'local'")
           .setIdempotent(true)
-          .setTimeout(Duration.ofSeconds(2));
+          .setTimeout(Sessions.PROBE_LIMIT);
 
   private static final SimpleStatement PATIENT_VERSION = VERSION.setTimeout(Sessions.REQUEST_LIMIT);
 

@@ -106,6 +106,11 @@ public final class GatewayStore implements Store {
   }
 
   @Override
+  public boolean isWritable() {
+    return backend.anyNodeAnswers();
+  }
+
+  @Override
   public void close() {
     backend.close();
   }

@@ -36,6 +36,9 @@ final class Sessions {
   /** Longer than Cassandra's own limits, so that its answer is the one that clients get. */
   static final Duration REQUEST_LIMIT = Duration.ofSeconds(12);
 
+  /** For questions that a node answers at once unless it hangs. */
+  static final Duration PROBE_LIMIT = Duration.ofSeconds(2);
+
   /** For schema changes and truncation, which Cassandra itself gives a minute. */
   static final Duration SCHEMA_LIMIT = Duration.ofSeconds(65);
 

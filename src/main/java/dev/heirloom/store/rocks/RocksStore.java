@@ -162,7 +162,7 @@ public final class RocksStore implements Store, IndexLookup {
     }
   }
 
-  /** False while writes are refused, as after the disk has filled. */
+  @Override
   public boolean isWritable() {
     try (Batch nothing = new Batch()) {
       database.write(nothing);

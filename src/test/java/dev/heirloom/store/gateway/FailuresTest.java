@@ -16,6 +16,7 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.reset;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.NoNodeAvailableException;
 import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
 import com.datastax.oss.driver.api.core.cql.Statement;
@@ -149,6 +150,20 @@ class FailuresTest {
 
     reset(faulty);
     await().atMost(Duration.ofMinutes(1)).until(() -> store.catalog().schema().equals(changed));
+  }
+
+  @Test
+  void aGatewayIsWritableOnlyWhileANodeAnswers() {
+    CqlSession faulty = mock(CqlSession.class, delegatesTo(cluster.direct()));
+    GatewayStore store = new GatewayStore(new Backend(faulty));
+    doReturn(CompletableFuture.failedFuture(new DriverTimeoutException("hangs")))
+        .when(faulty)
+        .executeAsync(any(Statement.class));
+
+    assertThat(store.isWritable()).isFalse();
+
+    reset(faulty);
+    await().atMost(Duration.ofMinutes(1)).until(store::isWritable);
   }
 
   @Test
