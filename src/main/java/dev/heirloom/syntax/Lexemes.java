@@ -1,8 +1,10 @@
 package dev.heirloom.syntax;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -22,10 +24,9 @@ public final class Lexemes<K extends Enum<K>> {
   private int scanned;
   private int depth;
 
-  public Lexemes(Lexer<K> lexer, CharSequence source, int offset) {
+  public Lexemes(Lexer<K> lexer, CharSequence source) {
     this.lexer = lexer;
     this.source = source;
-    this.scanned = offset;
   }
 
   public Optional<Lexeme<K>> peek() {
@@ -55,7 +56,12 @@ public final class Lexemes<K extends Enum<K>> {
   /** Whether a keyword or symbol comes next, in any letter case. */
   public boolean isAt(String text) {
     tried.add(text);
-    return peek().filter(next -> next.text().equalsIgnoreCase(text)).isPresent();
+    return isAhead(0, text);
+  }
+
+  /** Like {@link #isAt}, past {@code skipped} lexemes. No error will list it as expected. */
+  public boolean isAhead(int skipped, String text) {
+    return peek(skipped).filter(next -> next.text().equalsIgnoreCase(text)).isPresent();
   }
 
   /** Takes a keyword or symbol if it comes next. Any further ones must then follow it. */
@@ -84,6 +90,14 @@ public final class Lexemes<K extends Enum<K>> {
 
   public Lexeme<K> expect(K kind, String description) {
     return accept(kind, description).orElseThrow(this::unexpected);
+  }
+
+  /** Takes the name of one of an enum's constants. */
+  public <E extends Enum<E>> E expectConstant(Class<E> type) {
+    return Arrays.stream(type.getEnumConstants())
+        .filter(constant -> accept(constant.name().toLowerCase(Locale.ROOT)))
+        .findFirst()
+        .orElseThrow(this::unexpected);
   }
 
   public void expectEnd() {
@@ -137,7 +151,8 @@ public final class Lexemes<K extends Enum<K>> {
 
   /** An error at the next lexeme. */
   public SyntaxException error(String problem) {
-    return new SyntaxException(source, peek().map(Lexeme::offset).orElse(scanned), problem);
+    return new SyntaxException(
+        Place.in(source, peek().map(Lexeme::offset).orElse(scanned)), problem);
   }
 
   /** Descriptions have spaces in them; keywords and symbols do not. */

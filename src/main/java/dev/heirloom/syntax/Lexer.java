@@ -1,10 +1,12 @@
 package dev.heirloom.syntax;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Cuts text into lexemes of a language's own kinds. The first rule that matches wins. Patterns
@@ -13,23 +15,36 @@ import java.util.regex.Pattern;
 public final class Lexer<K extends Enum<K>> {
   private final Pattern ignored;
   private final List<Rule<K>> rules;
+  private final List<Span> spans;
 
   private record Rule<K>(K kind, Pattern pattern) {}
 
-  private Lexer(Pattern ignored, List<Rule<K>> rules) {
+  private Lexer(Pattern ignored, List<Rule<K>> rules, List<Span> spans) {
     this.ignored = ignored;
     this.rules = rules;
+    this.spans = spans;
   }
 
-  /** A lexer with no rules yet, which skips spaces and comments that match {@code regex}. */
-  public static <K extends Enum<K>> Lexer<K> ignoring(String regex) {
-    return new Lexer<>(Pattern.compile("(?:" + regex + ")*+", Pattern.DOTALL), List.<Rule<K>>of());
+  /** A lexer with no rules yet, which skips these comments and what matches {@code space}. */
+  public static <K extends Enum<K>> Lexer<K> ignoring(String space, List<Span> comments) {
+    Pattern ignored =
+        Pattern.compile("(?:" + space + "|" + anyOf(comments) + ")*+", Pattern.DOTALL);
+    return new Lexer<>(ignored, List.<Rule<K>>of(), comments);
   }
 
   public Lexer<K> with(K kind, String regex) {
-    List<Rule<K>> longer = new ArrayList<>(rules);
-    longer.add(new Rule<>(kind, Pattern.compile(regex, Pattern.DOTALL)));
-    return new Lexer<>(ignored, longer);
+    Rule<K> rule = new Rule<>(kind, Pattern.compile(regex, Pattern.DOTALL));
+    return new Lexer<>(ignored, Stream.concat(rules.stream(), Stream.of(rule)).toList(), spans);
+  }
+
+  public Lexer<K> with(K kind, List<Span> strings) {
+    List<Span> all = Stream.concat(spans.stream(), strings.stream()).toList();
+    return new Lexer<>(ignored, with(kind, anyOf(strings)).rules, all);
+  }
+
+  /** The language's comments and strings. */
+  public List<Span> spans() {
+    return spans;
   }
 
   /** The first lexeme from {@code offset} on, if any. Throws {@link SyntaxException} on junk. */
@@ -44,14 +59,19 @@ public final class Lexer<K extends Enum<K>> {
         return Optional.of(new Lexeme<>(rule.kind, matcher.group(), start));
       }
     }
-    char found = source.charAt(start);
-    throw new SyntaxException(
-        source,
-        start,
-        found == '\'' || found == '"'
-            ? "this quote is never closed"
-            : "unexpected character '"
-                + Character.toString(Character.codePointAt(source, start))
-                + "'");
+    throw new SyntaxException(Place.in(source, start), problemAt(source, start));
+  }
+
+  private String problemAt(CharSequence source, int offset) {
+    for (Span span : spans) {
+      if (span.opening().matcher(source).region(offset, source.length()).lookingAt()) {
+        return span.neverClosed();
+      }
+    }
+    return "unexpected character '%c'".formatted(Character.codePointAt(source, offset));
+  }
+
+  private static String anyOf(List<Span> spans) {
+    return spans.stream().map(Span::regex).collect(joining("|"));
   }
 }

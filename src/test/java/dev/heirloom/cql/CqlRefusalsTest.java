@@ -30,6 +30,7 @@ class CqlRefusalsTest extends CqlTestBase {
           SELECT * FROM t WHERE v = 1                                  | ALLOW FILTERING
           SELECT * FORM t                                              | line 1, column 10: expected 'FROM'
           SELECT * FROM t WHERE a = 'x                                 | never closed
+          SELECT * FROM t /* all                                       | comment is never closed
           CREATE TABLE order (k int PRIMARY KEY)                       | reserved word
           UPDATE t SET v = 'x' WHERE a = 1 AND b = 1 AND c = 1 AND d = 0x | STRING constant (x) for "v" of type int
           DELETE FROM system.local WHERE key = 'local'                 | not user-modifiable

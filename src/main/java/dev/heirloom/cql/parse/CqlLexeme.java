@@ -1,5 +1,6 @@
 package dev.heirloom.cql.parse;
 
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexer;
 
 /** The kinds of lexeme in CQL. */
@@ -16,12 +17,12 @@ public enum CqlLexeme {
 
   /** Skips spaces and the three kinds of comment. */
   public static final Lexer<CqlLexeme> LEXER =
-      Lexer.<CqlLexeme>ignoring("\\s++|(?:--|//)[^\\r\\n]*+|/\\*.*?\\*/")
+      Lexer.<CqlLexeme>ignoring("\\s++", CqlText.COMMENTS)
           .with(UUID, "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")
           .with(WORD, "[a-zA-Z]\\w*+")
           .with(SYMBOL, "[<>!+-]=|[(),;.=<>?:*+\\[\\]{}]|-(?!\\d)")
-          .with(STRING, "'(?:[^']++|'')*+'|\\$\\$.*?\\$\\$")
-          .with(QUOTED_NAME, "\"(?:[^\"]++|\"\")++\"")
+          .with(STRING, CqlText.STRINGS)
+          .with(QUOTED_NAME, CqlText.QUOTED_NAMES)
           .with(HEX, "0[xX]\\p{XDigit}*+")
           .with(FLOAT, "-?\\d++(?:\\.\\d*+(?:[eE][-+]?\\d++)?|[eE][-+]?\\d++)")
           .with(INTEGER, "-?\\d++");

@@ -5,7 +5,7 @@ import static dev.heirloom.model.RequestException.invalid;
 import dev.heirloom.cql.statement.Ordering;
 import dev.heirloom.cql.statement.QualifiedName;
 import dev.heirloom.model.RequestException;
-import dev.heirloom.syntax.Lexeme;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexemes;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +33,7 @@ final class Source {
   private int terms;
 
   Source(String text, @Nullable String keyspace) {
-    this.in = new Lexemes<>(CqlLexeme.LEXER, text, 0);
+    this.in = new Lexemes<>(CqlLexeme.LEXER, text);
     this.keyspace = keyspace;
   }
 
@@ -47,11 +47,11 @@ final class Source {
     if (!isAtName()) {
       throw in.expected(isAt(0, CqlLexeme.WORD) ? "a name (quote a reserved word)" : "a name");
     }
-    Lexeme<CqlLexeme> name = in.take();
-    if (name.text().length() > LONGEST_NAME) {
-      throw invalid("A name may have at most " + LONGEST_NAME + " characters");
+    String name = CqlText.name(in.take().text());
+    if (name.isEmpty() || name.length() > LONGEST_NAME) {
+      throw invalid("A name must have from 1 to " + LONGEST_NAME + " characters");
     }
-    return name.kind() == CqlLexeme.WORD ? lowerCase(name) : unquoted(name);
+    return name;
   }
 
   List<String> bracketedNames() {
@@ -95,7 +95,7 @@ final class Source {
 
   /** The text, in lower case, that follows the next {@code skipped} lexemes; empty at the end. */
   String textAt(int skipped) {
-    return in.peek(skipped).map(Source::lowerCase).orElse("");
+    return in.peek(skipped).map(next -> next.text().toLowerCase(Locale.ROOT)).orElse("");
   }
 
   void countTerm() {
@@ -106,26 +106,12 @@ final class Source {
 
   /** Refuses a feature by name if its keyword comes next. */
   void refuse(String keyword, String feature) {
-    if (textAt(0).equalsIgnoreCase(keyword)) {
+    if (in.isAhead(0, keyword)) {
       throw unsupported(feature);
     }
   }
 
   static RequestException unsupported(String feature) {
     return invalid("Heirloom does not support " + feature);
-  }
-
-  /** The contents of a string or a quoted name. */
-  static String unquoted(Lexeme<CqlLexeme> lexeme) {
-    String text = lexeme.text();
-    if (text.startsWith("$$")) {
-      return text.substring(2, text.length() - 2);
-    }
-    String quote = text.substring(0, 1);
-    return text.substring(1, text.length() - 1).replace(quote + quote, quote);
-  }
-
-  private static String lowerCase(Lexeme<CqlLexeme> lexeme) {
-    return lexeme.text().toLowerCase(Locale.ROOT);
   }
 }

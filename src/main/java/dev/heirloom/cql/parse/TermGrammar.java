@@ -4,6 +4,7 @@ import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.statement.Term;
 import dev.heirloom.cql.statement.Term.Literal;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexeme;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.type.CollectionType;
@@ -34,7 +35,7 @@ final class TermGrammar {
     source.countTerm();
     Lexeme<CqlLexeme> next = in.peek().orElseThrow(() -> in.expected("a value"));
     return switch (next.kind()) {
-      case STRING -> new Literal(Literal.Kind.STRING, Source.unquoted(in.take()));
+      case STRING -> new Literal(Literal.Kind.STRING, CqlText.unquote(in.take().text()));
       case UUID -> new Literal(Literal.Kind.UUID, in.take().text());
       case HEX -> new Literal(Literal.Kind.HEX, in.take().text());
       case INTEGER -> number(Literal.Kind.INTEGER);

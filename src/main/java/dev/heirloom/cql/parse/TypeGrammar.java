@@ -3,6 +3,7 @@ package dev.heirloom.cql.parse;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.CqlTypes;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
@@ -40,7 +41,7 @@ final class TypeGrammar {
   private DataType type(boolean insideFrozen) {
     source.countTerm();
     if (source.isAt(0, CqlLexeme.STRING)) {
-      return DataType.named(Source.unquoted(in.take()));
+      return DataType.named(CqlText.unquote(in.take().text()));
     }
     String name = in.expect(CqlLexeme.WORD, "a type").text().toLowerCase(Locale.ROOT);
     return switch (name) {

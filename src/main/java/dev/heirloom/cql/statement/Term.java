@@ -3,6 +3,7 @@ package dev.heirloom.cql.statement;
 import static java.util.stream.Collectors.joining;
 
 import dev.heirloom.cql.CqlTypes;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
 import java.util.List;
@@ -27,7 +28,7 @@ public sealed interface Term {
 
     @Override
     public String toString() {
-      return kind == Kind.STRING ? "'" + text.replace("'", "''") + "'" : text;
+      return kind == Kind.STRING ? CqlText.quote(text) : text;
     }
   }
 

@@ -9,6 +9,7 @@ import dev.heirloom.thrift.KsDef;
 import dev.heirloom.type.ScalarType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -42,7 +43,7 @@ public final class ClassicInterpreter implements Interpreter {
 
   @Override
   public Punctuation punctuation() {
-    return TermParser.PUNCTUATION;
+    return new Punctuation(TermParser.LEXER.spans(), Optional.empty());
   }
 
   @Override

@@ -4,14 +4,13 @@ import dev.heirloom.client.ConnectionSettings.Login;
 import dev.heirloom.shell.classic.Family.Part;
 import dev.heirloom.shell.classic.TermParser.Kind;
 import dev.heirloom.syntax.Lexemes;
+import dev.heirloom.syntax.Place;
 import dev.heirloom.syntax.SyntaxException;
 import dev.heirloom.thrift.ConsistencyLevel;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -46,7 +45,7 @@ final class StatementParser {
     try {
       parser.whole();
     } catch (SyntaxException e) {
-      if (e.offset() < beginning.stripTrailing().length()) {
+      if (e.place().isBefore(Place.in(beginning, beginning.stripTrailing().length()))) {
         return List.of();
       }
     }
@@ -135,7 +134,7 @@ final class StatementParser {
     if (in.accept("cluster")) {
       return session -> new Descriptions(session).cluster();
     }
-    if (terms.isAhead(0, "keyspace") && in.peek(1).isPresent()) {
+    if (in.isAhead(0, "keyspace") && in.peek(1).isPresent()) {
       in.take(); // The spelling before Cassandra 1.0.
     }
     Optional<String> name = terms.optionalName(KEYSPACE).or(() -> terms.optionalName(FAMILY));
@@ -177,7 +176,7 @@ final class StatementParser {
 
   private Statement assume() {
     String family = terms.name(FAMILY);
-    Part part = constantOf(Part.class);
+    Part part = in.expectConstant(Part.class);
     in.expect("as");
     String type = terms.name(TYPE);
     return session -> session.assume(family, part, TypeFunction.typeNamed(type));
@@ -185,7 +184,7 @@ final class StatementParser {
 
   private Statement consistencyLevel() {
     in.expect("as");
-    ConsistencyLevel level = constantOf(ConsistencyLevel.class);
+    ConsistencyLevel level = in.expectConstant(ConsistencyLevel.class);
     return session -> session.setConsistency(level);
   }
 
@@ -203,13 +202,6 @@ final class StatementParser {
       word.ifPresent(topic::add);
     } while (word.isPresent());
     return session -> session.output().ownText(help.on(topic));
-  }
-
-  private <E extends Enum<E>> E constantOf(Class<E> type) {
-    return Arrays.stream(type.getEnumConstants())
-        .filter(constant -> in.accept(constant.name().toLowerCase(Locale.ROOT)))
-        .findFirst()
-        .orElseThrow(in::unexpected);
   }
 
   private Optional<String> oneOf(Collection<String> keywords) {

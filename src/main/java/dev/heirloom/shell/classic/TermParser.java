@@ -3,11 +3,11 @@ package dev.heirloom.shell.classic;
 import dev.heirloom.shell.classic.SettingValue.Entries;
 import dev.heirloom.shell.classic.SettingValue.Items;
 import dev.heirloom.shell.classic.Term.Literal;
-import dev.heirloom.shell.console.Punctuation;
-import dev.heirloom.shell.console.Punctuation.Span;
 import dev.heirloom.syntax.Lexeme;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.syntax.Lexer;
+import dev.heirloom.syntax.Place;
+import dev.heirloom.syntax.Span;
 import dev.heirloom.syntax.SyntaxException;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -19,18 +19,13 @@ import java.util.Optional;
 /** The small parts of the grammar: names, numbers, terms and the values of settings. */
 final class TermParser {
   private static final String WORD = "-?[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_-]*+";
-  private static final String REST_OF_STRING = "(?:[^'\\\\]++|\\\\.)*+'";
-  private static final String REST_OF_VERBATIM = "[^\"]*+\"";
 
-  static final Punctuation PUNCTUATION =
-      new Punctuation(
-          List.of(
-              Span.string("'", REST_OF_STRING),
-              Span.string("\"", REST_OF_VERBATIM),
-              // A word may hold dashes, so a--b starts no comment.
-              Span.comment("(?<![\\p{L}\\p{M}\\p{N}_-])--", "[^\\n]*+"),
-              Span.comment("/\\*", ".*?\\*/")),
-          Optional.empty());
+  /** A word may hold dashes, so {@code a--b} starts no comment. */
+  private static final Span LINE_COMMENT =
+      Span.comment("(?<![\\p{L}\\p{M}\\p{N}_-])--", "[^\\n]*+");
+
+  private static final Span ESCAPED = Span.string("'", "(?:[^'\\\\]++|\\\\.)*+'");
+  private static final Span VERBATIM = Span.string("\"", "[^\"]*+\"");
 
   enum Kind {
     WORD,
@@ -38,10 +33,10 @@ final class TermParser {
     SYMBOL
   }
 
-  private static final Lexer<Kind> LEXER =
-      Lexer.<Kind>ignoring("[\\s\\h]++|--[^\\n]*+|/\\*.*?\\*/")
+  static final Lexer<Kind> LEXER =
+      Lexer.<Kind>ignoring("[\\s\\h]++", List.of(LINE_COMMENT, Span.BLOCK_COMMENT))
           .with(Kind.WORD, WORD)
-          .with(Kind.STRING, "'" + REST_OF_STRING + "|\"" + REST_OF_VERBATIM)
+          .with(Kind.STRING, List.of(ESCAPED, VERBATIM))
           .with(Kind.SYMBOL, "[<>]=?|[\\[\\](){},.:/=?]");
 
   private final String source;
@@ -49,7 +44,7 @@ final class TermParser {
 
   TermParser(String source) {
     this.source = source;
-    this.in = new Lexemes<>(LEXER, source, 0);
+    this.in = new Lexemes<>(LEXER, source);
   }
 
   Lexemes<Kind> lexemes() {
@@ -91,7 +86,7 @@ final class TermParser {
   }
 
   Term term(String description) {
-    if (!isAhead(1, "(") || in.peek().orElseThrow().kind() != Kind.WORD) {
+    if (!in.isAhead(1, "(") || in.peek().orElseThrow().kind() != Kind.WORD) {
       return dottedLiteral(description);
     }
     String known = "a function (" + String.join(", ", TypeFunction.names()) + ")";
@@ -119,10 +114,6 @@ final class TermParser {
     return in.isAt("{") ? entries() : term(description);
   }
 
-  boolean isAhead(int skipped, String text) {
-    return in.peek(skipped).filter(next -> next.text().equalsIgnoreCase(text)).isPresent();
-  }
-
   private Entries entries() {
     in.expect("{");
     Map<String, SettingValue> entries = new LinkedHashMap<>();
@@ -138,7 +129,7 @@ final class TermParser {
   }
 
   private Literal dottedLiteral(String description) {
-    return isAhead(1, ".") ? Literal.verbatim(dotted(description)) : literal(description);
+    return in.isAhead(1, ".") ? Literal.verbatim(dotted(description)) : literal(description);
   }
 
   private Literal literal(String description) {
@@ -158,7 +149,8 @@ final class TermParser {
     }
     if (Quoting.BROKEN_UNICODE_ESCAPE.matcher(text).lookingAt()) {
       throw new SyntaxException(
-          source, string.offset(), "in this string, \\u must be followed by four hex digits");
+          Place.in(source, string.offset()),
+          "in this string, \\u must be followed by four hex digits");
     }
     return Quoting.unquote(text);
   }

@@ -3,6 +3,7 @@ package dev.heirloom.shell.console;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;
@@ -29,10 +30,6 @@ public final class Connection implements AutoCloseable {
     Connection connection = new Connection(client.settings().withKeyspace(null));
     connection.client = client;
     return connection;
-  }
-
-  public static String cqlString(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 
   /** Throws what kept the connection from opening, if it never has. */
@@ -86,7 +83,7 @@ public final class Connection implements AutoCloseable {
   /** Selects a keyspace's rows, all text, from a table that describes the schema. */
   public List<List<String>> schemaRows(String columnsAndTable, String keyspace) {
     String cql =
-        "SELECT %s WHERE keyspace_name = %s".formatted(columnsAndTable, cqlString(keyspace));
+        "SELECT %s WHERE keyspace_name = %s".formatted(columnsAndTable, CqlText.quote(keyspace));
     return query(cql, ConsistencyLevel.ONE).getRows().stream()
         .map(
             row ->

@@ -24,7 +24,6 @@ public final class LineEditor {
   private final Output output;
   private final LineReader reader;
 
-  /** The interpreter must print to {@code output}, which is how Ctrl-C reaches it. */
   public LineEditor(Terminal terminal, Interpreter interpreter, Output output, Path history) {
     this.terminal = terminal;
     this.interpreter = interpreter;
@@ -48,18 +47,13 @@ public final class LineEditor {
   /** Returns after {@code exit} or Ctrl-D. */
   public void run() {
     output.ownText("Type 'help;' for help, and 'exit;' to leave.");
-    terminal.handle(Terminal.Signal.INT, signal -> output.setCancelled(true));
+    Thread shell = Thread.currentThread();
+    terminal.handle(Terminal.Signal.INT, signal -> shell.interrupt());
     while (!interpreter.hasExited()) {
       try {
         output.flush();
         // JLine reads % in a prompt as the start of a directive.
-        String typed = reader.readLine(Output.visible(interpreter.prompt()).replace("%", "%%"));
-        output.setCancelled(false);
-        runAll(typed);
-      } catch (ShellException e) {
-        output.note(String.valueOf(e.getMessage()));
-      } catch (CancellationException e) {
-        output.note("Stopped.");
+        runAll(reader.readLine(Output.visible(interpreter.prompt()).replace("%", "%%")));
       } catch (UserInterruptException e) {
         // Ctrl-C at the prompt drops what was typed.
       } catch (EndOfFileException e) {
@@ -68,13 +62,25 @@ public final class LineEditor {
     }
   }
 
+  /** Ctrl-C interrupts this thread, which ends a listing and also the wait for an answer. */
   private void runAll(String typed) {
     StatementCutter cutter = new StatementCutter(interpreter.punctuation());
-    for (Source source : typed.lines().flatMap(line -> cutter.add(line).stream()).toList()) {
-      if (!interpreter.hasExited()) {
-        output.stopIfCancelled();
-        source.run(interpreter, false);
+    try {
+      for (Source source : typed.lines().flatMap(line -> cutter.add(line).stream()).toList()) {
+        if (!interpreter.hasExited()) {
+          output.stopIfCancelled();
+          source.run(interpreter, false);
+        }
       }
+    } catch (ShellException e) {
+      output.note(
+          Thread.interrupted()
+              ? "Stopped waiting for the server. A write may still take effect."
+              : String.valueOf(e.getMessage()));
+    } catch (CancellationException e) {
+      output.note("Stopped.");
+    } finally {
+      Thread.interrupted();
     }
   }
 

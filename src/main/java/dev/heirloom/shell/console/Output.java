@@ -3,7 +3,6 @@ package dev.heirloom.shell.console;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,7 +17,7 @@ public final class Output {
   private final PrintWriter results;
   private final PrintWriter notes;
   private final boolean isTerminal;
-  private final AtomicBoolean isCancelled = new AtomicBoolean();
+
   private boolean isMuted;
 
   public Output(Writer results, Writer notes, boolean isTerminal) {
@@ -51,11 +50,9 @@ public final class Output {
     }
   }
 
-  /**
-   * Throws {@link CancellationException} after Ctrl-C. A write never asks, so it always reports.
-   */
+  /** Throws {@link CancellationException} if the thread was interrupted, as Ctrl-C does. */
   public void stopIfCancelled() {
-    if (isCancelled.get()) {
+    if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException();
     }
   }
@@ -73,11 +70,6 @@ public final class Output {
 
   public void flush() {
     results.flush();
-  }
-
-  /** May be called from any thread. */
-  void setCancelled(boolean cancelled) {
-    isCancelled.set(cancelled);
   }
 
   private static String escape(Pattern controls, String text) {

@@ -67,7 +67,8 @@ public final class Script {
   private Optional<String> nextLine() throws IOException {
     StringBuilder line = new StringBuilder();
     int next = input.read();
-    if (next == BYTE_ORDER_MARK) {
+    // Files that were joined have one at the start of each.
+    if (next == BYTE_ORDER_MARK && cutter.isIdle()) {
       next = input.read();
     }
     for (; next != '\n' && next >= 0; next = input.read()) {

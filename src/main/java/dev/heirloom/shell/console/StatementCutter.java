@@ -1,7 +1,8 @@
 package dev.heirloom.shell.console;
 
 import dev.heirloom.shell.console.Punctuation.Block;
-import dev.heirloom.shell.console.Punctuation.Span;
+import dev.heirloom.syntax.Place;
+import dev.heirloom.syntax.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -23,8 +24,7 @@ final class StatementCutter {
   private boolean isInBlock;
   private int line;
   private int spanLine;
-  private int firstLine;
-  private int firstColumn;
+  private Place start = new Place(1, 1);
 
   StatementCutter(Punctuation punctuation) {
     this.punctuation = punctuation;
@@ -47,7 +47,7 @@ final class StatementCutter {
         position = continueCode(text, matcher, position);
       }
     }
-    if (line == firstLine && NEEDS_NO_SEMICOLON.matcher(statement).matches()) {
+    if (line == start.line() && NEEDS_NO_SEMICOLON.matcher(statement).matches()) {
       complete(completed);
     }
     return completed;
@@ -70,8 +70,7 @@ final class StatementCutter {
   /** Says what is missing, when the input ends and this is not idle. */
   ShellException unfinished() {
     if (openSpan != null) {
-      String span = openSpan.isComment() ? "comment" : "quote";
-      return new ShellException("line %d: this %s is never closed".formatted(spanLine, span));
+      return new ShellException("line " + spanLine + ": " + openSpan.neverClosed());
     }
     String missing =
         punctuation
@@ -80,7 +79,7 @@ final class StatementCutter {
             .map(Block::endSpelling)
             .orElse("';' at its end");
     return new ShellException(
-        "line %d: this statement was not run, as it lacks %s".formatted(firstLine, missing));
+        "line %d: this statement was not run, as it lacks %s".formatted(start.line(), missing));
   }
 
   private int continueSpan(Span span, String text, Matcher matcher, int position) {
@@ -118,8 +117,7 @@ final class StatementCutter {
         clause.setLength(0);
         return;
       }
-      firstLine = line;
-      firstColumn = position + 1;
+      start = new Place(line, position + 1);
     }
     statement.append(piece);
   }
@@ -138,7 +136,7 @@ final class StatementCutter {
 
   private void complete(List<Source> completed) {
     if (!statement.isEmpty()) {
-      completed.add(new Source(statement.toString().stripTrailing(), firstLine, firstColumn));
+      completed.add(new Source(statement.toString().stripTrailing(), start));
     }
     statement.setLength(0);
     clause.setLength(0);

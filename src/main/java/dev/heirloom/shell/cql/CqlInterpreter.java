@@ -6,45 +6,44 @@ import dev.heirloom.shell.console.Interpreter;
 import dev.heirloom.shell.console.Output;
 import dev.heirloom.shell.console.Punctuation;
 import dev.heirloom.shell.console.Punctuation.Block;
-import dev.heirloom.shell.console.Punctuation.Span;
 import dev.heirloom.shell.console.ShellException;
+import dev.heirloom.syntax.CqlText;
+import dev.heirloom.syntax.Lexemes;
+import dev.heirloom.syntax.Lexer;
+import dev.heirloom.syntax.Place;
 import dev.heirloom.syntax.SyntaxException;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;
 import dev.heirloom.thrift.CqlResultType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Sends statements to the server as they are, bar the few that concern the shell itself. */
 public final class CqlInterpreter implements Interpreter {
+  private enum Kind {
+    QUOTED,
+    BARE
+  }
+
+  /** It takes any character, since only the server can say what is wrong with a statement. */
+  private static final Lexer<Kind> LEXER =
+      Lexer.<Kind>ignoring("\\s++", CqlText.COMMENTS)
+          .with(Kind.QUOTED, CqlText.STRINGS)
+          .with(Kind.QUOTED, CqlText.QUOTED_NAMES)
+          .with(Kind.BARE, "\\w++|.");
+
   private static final Punctuation PUNCTUATION =
       new Punctuation(
-          // A doubled quote reads as two strings in a row, which end where the one does.
-          List.of(
-              Span.string("'", "[^']*+'"),
-              Span.string("\"", "[^\"]*+\""),
-              Span.string("\\$\\$", ".*?\\$\\$"),
-              Span.comment("--|//", "[^\\n]*+"),
-              Span.comment("/\\*", ".*?\\*/")),
+          LEXER.spans(),
           Optional.of(
               new Block(
                   Pattern.compile("(?i)begin\\s+(\\w+\\s+)?batch\\b"),
                   Pattern.compile("(?i)\\bapply\\s+batch\\s*+$"),
                   "APPLY BATCH;")));
 
-  private static final String GAP = "(?:\\s|(?:--|//)[^\\n]*+|/\\*.*?\\*/)*+";
-  private static final String NAME = "(\\w++|\"[^\"]*+\")";
-
-  /** The shape of every statement that the shell looks into: a word, and perhaps a name. */
-  private static final Pattern SHORT_STATEMENT =
-      Pattern.compile("(\\w++|\\?)" + GAP + NAME + "?" + GAP, Pattern.DOTALL);
-
-  private static final Pattern DROP_KEYSPACE = Pattern.compile("(?i)\\bkeyspace\\b|\\bschema\\b");
   private static final Pattern SYNTAX_ERROR =
       Pattern.compile(
           "(?s)line (?<line>\\d{1,8})(?<mark>:|, column )(?<column>\\d{1,8}):? (?<problem>.*)");
@@ -96,15 +95,14 @@ public final class CqlInterpreter implements Interpreter {
 
   @Override
   public void execute(String statement) {
-    Matcher words = SHORT_STATEMENT.matcher(statement);
-    String verb = words.lookingAt() ? words.group(1).toLowerCase(Locale.ROOT) : "";
-    String argument = words.matches() ? Objects.requireNonNullElse(words.group(2), "") : statement;
-    switch (verb) {
+    Lexemes<Kind> in = new Lexemes<>(LEXER, statement);
+    switch (in.take().text().toLowerCase(Locale.ROOT)) {
       case "exit", "quit" -> hasExited = true;
       case "help", "?" -> output.ownText(HELP);
-      case "consistency" -> consistency(argument);
-      case "describe", "desc" -> describe(argument);
-      case "use" -> use(statement, argument);
+      case "consistency" -> consistency(in);
+      case "describe", "desc" -> describe(in);
+      case "use" -> use(statement, in);
+      case "drop" -> drop(statement, in);
       default -> send(statement);
     }
   }
@@ -133,10 +131,6 @@ public final class CqlInterpreter implements Interpreter {
     CqlResult result = query(statement);
     if (result.getType() == CqlResultType.ROWS) {
       new ResultTable(result).print(output);
-    } else if (statement.regionMatches(true, 0, "drop", 0, 4)
-        && DROP_KEYSPACE.matcher(statement).find()
-        && !connection.keyspace().stream().allMatch(names.keyspaces()::contains)) {
-      connection.leaveKeyspace();
     }
   }
 
@@ -149,45 +143,53 @@ public final class CqlInterpreter implements Interpreter {
       if (!place.matches()) {
         throw e;
       }
-      int linesBefore = Math.max(0, Integer.parseInt(place.group("line")) - 1);
-      int offset = statement.lines().limit(linesBefore).mapToInt(line -> line.length() + 1).sum();
       // Cassandra counts columns from 0, and Heirloom from 1.
-      offset += Integer.parseInt(place.group("column")) - (place.group("mark").equals(":") ? 0 : 1);
+      int column =
+          Integer.parseInt(place.group("column")) + (place.group("mark").equals(":") ? 1 : 0);
+      Place within = new Place(Integer.parseInt(place.group("line")), column);
+      // Cassandra puts the end of a statement in line 0.
       throw new SyntaxException(
-          statement, Math.max(0, Math.min(offset, statement.length())), place.group("problem"));
+          within.line() == 0 ? Place.in(statement, statement.length()) : within,
+          place.group("problem"));
     }
   }
 
   /** The client has to know the keyspace, to return to it after a lost connection. */
-  private void use(String statement, String keyspace) {
+  private void use(String statement, Lexemes<Kind> in) {
     send(statement);
-    connection.client().use(Names.unquote(keyspace));
+    connection.client().use(CqlText.name(in.take().text()));
   }
 
-  private void consistency(String name) {
-    if (!name.isEmpty()) {
-      List<ConsistencyLevel> levels = Arrays.asList(ConsistencyLevel.values());
-      ConsistencyLevel chosen =
-          levels.stream()
-              .filter(level -> level.name().equalsIgnoreCase(name))
-              .findAny()
-              .orElseThrow(() -> new ShellException("The consistency levels are " + levels));
-      connection.client().setConsistency(chosen);
+  private void drop(String statement, Lexemes<Kind> in) {
+    send(statement);
+    if ((in.isAt("KEYSPACE") || in.isAt("SCHEMA"))
+        && !connection.keyspace().stream().allMatch(names.keyspaces()::contains)) {
+      connection.leaveKeyspace();
+    }
+  }
+
+  private void consistency(Lexemes<Kind> in) {
+    if (in.peek().isPresent()) {
+      ConsistencyLevel level = in.expectConstant(ConsistencyLevel.class);
+      in.expectEnd();
+      connection.client().setConsistency(level);
     }
     output.line("The consistency level is " + connection.client().consistency() + ".");
   }
 
-  private void describe(String subject) {
+  private void describe(Lexemes<Kind> in) {
+    boolean ofKeyspaces = in.accept("KEYSPACES");
+    if (!ofKeyspaces) {
+      in.expect("TABLES");
+    }
+    in.expectEnd();
     List<String> found =
-        switch (subject.toLowerCase(Locale.ROOT)) {
-          case "keyspaces" -> names.keyspaces();
-          case "tables" ->
-              names.tables(
-                  connection
-                      .keyspace()
-                      .orElseThrow(() -> new ShellException("Choose a keyspace first, with USE")));
-          default -> throw new ShellException("DESCRIBE takes KEYSPACES or TABLES");
-        };
+        ofKeyspaces
+            ? names.keyspaces()
+            : names.tables(
+                connection
+                    .keyspace()
+                    .orElseThrow(() -> new ShellException("Choose a keyspace first, with USE")));
     found.stream().map(Names::quoteIfNeeded).forEach(output::line);
   }
 }

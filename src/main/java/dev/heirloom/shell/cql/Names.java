@@ -2,6 +2,7 @@ package dev.heirloom.shell.cql;
 
 import dev.heirloom.client.HeirloomException;
 import dev.heirloom.shell.console.Connection;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.KsDef;
 import java.util.Arrays;
@@ -30,12 +31,6 @@ final class Names {
 
   Names(Connection connection) {
     this.connection = connection;
-  }
-
-  static String unquote(String name) {
-    return name.startsWith("\"")
-        ? name.substring(1, name.length() - 1)
-        : name.toLowerCase(Locale.ROOT);
   }
 
   /** CQL folds a bare name to lower case. Those of keyspaces and tables never hold a quote. */
@@ -81,7 +76,7 @@ final class Names {
       return beginning.isBlank() ? VERBS : KEYWORDS;
     }
     if (!last.group(2).isEmpty()) {
-      return quoted(tables(unquote(last.group(1))).stream());
+      return quoted(tables(CqlText.name(last.group(1))).stream());
     }
     return switch (last.group(1).toUpperCase(Locale.ROOT)) {
       case "USE", "KEYSPACE" -> quoted(keyspaces().stream());

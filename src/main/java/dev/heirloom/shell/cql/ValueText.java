@@ -2,7 +2,7 @@ package dev.heirloom.shell.cql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.heirloom.shell.console.Connection;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
@@ -98,6 +98,6 @@ final class ValueText {
               case ASCII, UTF8, INET_ADDRESS, DATE, TIMESTAMP, SIMPLE_DATE, TIME -> true;
               default -> false;
             };
-    return isQuoted ? Connection.cqlString(of(type, value)) : of(type, value);
+    return isQuoted ? CqlText.quote(of(type, value)) : of(type, value);
   }
 }

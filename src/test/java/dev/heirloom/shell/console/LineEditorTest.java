@@ -9,6 +9,9 @@ import dev.heirloom.shell.classic.ClassicInterpreter;
 import dev.heirloom.shell.cql.CqlInterpreter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -74,6 +77,20 @@ class LineEditorTest extends ShellTestBase {
       screen.interruptAt = "name=aster";
       assertThat(screen.enter("get Flowers[bed];", "Stopped.")).doesNotContain("tulip");
       screen.enter("get Flowers[bed] limit 3;", "tulip");
+    }
+  }
+
+  @Test
+  void controlCEndsTheWaitForAServerThatNeverAnswers() throws Exception {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        Screen screen = new Screen(ClassicInterpreter::new)) {
+      screen.type("connect 127.0.0.1/" + silent.getLocalPort() + ";\r", "connect");
+      try (Socket caller = silent.accept()) {
+        assertThat(caller.getInputStream().read()).as("a request's first byte").isNotNegative();
+        screen.terminal.raise(Terminal.Signal.INT);
+        screen.waitUntil(text -> text.matches("(?s).*Stopped waiting.*@Garden].*"));
+      }
+      screen.enter("count Flowers[bed];", "3 cells");
     }
   }
 

@@ -56,6 +56,12 @@ class ScriptTest {
   }
 
   @Test
+  void aByteOrderMarkIsSkippedOnlyBetweenStatements() {
+    assertThatThrownBy(() -> run(classic, "help;\n\ufeffhelp; show 'a\n\ufeffb';"))
+        .hasMessageEndingWith("but found 'a\n\ufeffb'");
+  }
+
+  @Test
   void exitNeedsNoSemicolonAndEndsTheScript() throws IOException {
     run(classic, "quit\nnonsense;");
 

@@ -82,6 +82,13 @@ class CqlInterpreterTest extends ShellTestBase {
   }
 
   @Test
+  void theShellsOwnStatementsSayWhatTheyExpect() {
+    assertThatThrownBy(() -> shell.cql("HELP; DESCRIBE /* which? */ TABLE t;"))
+        .hasMessage("line 1, column 29: expected 'KEYSPACES' or 'TABLES', but found 'TABLE'");
+    assertThatThrownBy(() -> shell.cql("CONSISTENCY most;")).hasMessageContaining("'quorum'");
+  }
+
+  @Test
   void theExampleInTheHelpRuns() {
     String example = shell.cql("help").split("\n\n", -1)[1];
 
