@@ -82,6 +82,7 @@ final class CopyOptions {
       names = "--timeout",
       paramLabel = "SECONDS",
       defaultValue = "60",
+      converter = Converters.Seconds.class,
       description = "How long to wait for an answer (default: ${DEFAULT-VALUE}).")
   void timeout(int seconds) {
     source.timeoutSeconds = seconds;

@@ -23,6 +23,7 @@ record FamilyStep(
     REWRITE("move its data to a family of standard types and drop it BEFORE the upgrade"),
     DROP_COMPACT_STORAGE("DROP COMPACT STORAGE, AFTER the upgrade"),
     KEEP_COMPACT_STORAGE("nothing; NEVER drop its compact storage"),
+    USE_CQL("nothing; the gateway serves it to CQL3 calls ONLY"),
     NOTHING("nothing");
 
     final String advice;
@@ -48,9 +49,13 @@ record FamilyStep(
       return step(family, types.isCounter() ? "super counter" : "super", Action.MOVE_OUT, cautions);
     }
     if (types.comparator() instanceof CompositeType) {
+      if (!isDense) {
+        cautions.add("it declares columns, so Cassandra 3 would turn it into a CQL3 table");
+        return step(family, "composite", Action.MOVE_OUT, cautions);
+      }
       return step(family, "composite", Action.KEEP_COMPACT_STORAGE, cautions);
     }
-    if (!isDense && !types.declaredColumns().isEmpty()) {
+    if (!isDense) {
       if (!types.declaredColumns().keySet().stream().allMatch(FamilyStep::isUtf8)) {
         cautions.add("CQL cannot name a declared column whose name is not UTF-8");
         return step(family, "static", Action.MOVE_OUT, cautions);
@@ -61,7 +66,7 @@ record FamilyStep(
   }
 
   static FamilyStep ofCqlTable(String keyspace, String table) {
-    return new FamilyStep(keyspace, table, "CQL3 table", Action.NOTHING, List.of());
+    return new FamilyStep(keyspace, table, "CQL3 table", Action.USE_CQL, List.of());
   }
 
   String qualifiedName() {

@@ -3,9 +3,9 @@ package dev.heirloom.move;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.client.Progress;
 import dev.heirloom.client.RowScan;
 import dev.heirloom.client.bulk.Connections;
-import dev.heirloom.client.bulk.Progress;
 import dev.heirloom.client.bulk.Workers;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
@@ -66,9 +66,7 @@ public final class KeyspaceCopy {
     try (HeirloomClient target = HeirloomClient.connect(to.withKeyspace(null));
         Connections sources = new Connections(from);
         Connections targets = new Connections(to)) {
-      SchemaCopy schema = new SchemaCopy(target, keyspace);
-      schema.create(families);
-      List<CfDef> copies = families.stream().flatMap(each -> schema.find(each).stream()).toList();
+      List<CfDef> copies = new SchemaCopy(target, keyspace).create(families);
       try (Workers workers = new Workers(threads)) {
         for (CfDef copy : copies) {
           FamilyDefinition family = FamilyDefinition.of(copy);

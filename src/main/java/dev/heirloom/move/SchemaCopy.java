@@ -9,7 +9,9 @@ import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.KsDef;
 import dev.heirloom.thrift.SchemaDisagreementException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.thrift.TException;
@@ -18,16 +20,27 @@ import org.apache.thrift.TException;
 final class SchemaCopy {
   private final HeirloomClient target;
   private final KsDef original;
+  private final boolean hasKeyspace;
+
+  /** The target's families by name, as they were when this was made or as it created them. */
+  private final Map<String, CfDef> families = new HashMap<>();
 
   SchemaCopy(HeirloomClient target, KsDef original) {
     this.target = target;
     this.original = original;
+    Optional<KsDef> existing = keyspace();
+    hasKeyspace = existing.isPresent();
+    existing.ifPresent(
+        keyspace -> keyspace.getCf_defs().forEach(each -> families.put(each.getName(), each)));
   }
 
-  /** Creates what the target lacks, unless it has a family that could not take the cells. */
-  void create(List<CfDef> families) {
-    List<CfDef> missing = families.stream().filter(family -> find(family).isEmpty()).toList();
-    if (keyspace().isEmpty()) {
+  /**
+   * Creates what the target lacks, unless it has a family that could not take the cells. Returns
+   * the target's definition of each family.
+   */
+  List<CfDef> create(List<CfDef> wanted) {
+    List<CfDef> missing = wanted.stream().filter(family -> find(family).isEmpty()).toList();
+    if (!hasKeyspace) {
       KsDef empty = original.deepCopy().setCf_defs(List.of());
       add("keyspace " + empty.getName(), thrift -> thrift.system_add_keyspace(empty));
     }
@@ -36,16 +49,14 @@ final class SchemaCopy {
       CfDef copy = family.deepCopy().setColumn_metadata(FamilyDefinition.columnsOf(family));
       copy.unsetId();
       add("column family " + copy.getName(), thrift -> thrift.system_add_column_family(copy));
+      families.put(copy.getName(), copy);
     }
+    return wanted.stream().map(family -> find(family).orElseThrow()).toList();
   }
 
   /** The target's family of this name. One that sorts or counts differently is an error. */
   Optional<CfDef> find(CfDef family) {
-    Optional<CfDef> found =
-        keyspace().stream()
-            .flatMap(keyspace -> keyspace.getCf_defs().stream())
-            .filter(each -> each.getName().equals(family.getName()))
-            .findFirst();
+    Optional<CfDef> found = Optional.ofNullable(families.get(family.getName()));
     found.ifPresent(
         existing -> requireAlike(FamilyDefinition.of(family), FamilyDefinition.of(existing)));
     return found;

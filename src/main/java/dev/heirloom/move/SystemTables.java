@@ -1,5 +1,8 @@
 package dev.heirloom.move;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.Column;
@@ -8,16 +11,19 @@ import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlRow;
 import dev.heirloom.thrift.KsDef;
 import dev.heirloom.type.Bytes;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What Thrift's definitions leave out, read from a server's system tables. */
 final class SystemTables {
-  private record Table(String keyspace, String name, boolean isDense) {}
+  private record Name(String keyspace, String table) {}
 
   private final String release;
-  private final Set<Table> tables = new HashSet<>();
+
+  /** Each table's {@code flags}, or before 3.0 its {@code is_dense}. */
+  private final Map<Name, Bytes> flags = new HashMap<>();
 
   SystemTables(HeirloomClient client) {
     release = field(select(client, "release_version FROM system.local").get(0), 0).toUtf8();
@@ -26,10 +32,7 @@ final class SystemTables {
             ? "keyspace_name, columnfamily_name, is_dense FROM system.schema_columnfamilies"
             : "keyspace_name, table_name, flags FROM system_schema.tables";
     for (CqlRow row : select(client, query)) {
-      Bytes flags = field(row, 2);
-      boolean isDense =
-          isBefore3() ? !flags.isEmpty() && flags.get(0) != 0 : flags.toUtf8().contains("dense");
-      tables.add(new Table(field(row, 0).toUtf8(), field(row, 1).toUtf8(), isDense));
+      flags.put(new Name(field(row, 0).toUtf8(), field(row, 1).toUtf8()), field(row, 2));
     }
   }
 
@@ -37,21 +40,26 @@ final class SystemTables {
     return release;
   }
 
-  boolean isBefore3() {
+  private boolean isBefore3() {
     return release.matches("[012]\\..*");
   }
 
-  /** A family that declared no columns when it was made stays dense if it declares some later. */
+  /** From 3.0 on, a family stays as it was made, whatever columns it declares later. */
   boolean isDense(CfDef family) {
-    return tables.contains(new Table(family.getKeyspace(), family.getName(), true));
+    Bytes its = flags.getOrDefault(new Name(family.getKeyspace(), family.getName()), Bytes.EMPTY);
+    if (its.isEmpty()) {
+      // It is older than is_dense, and Cassandra judges it the same way.
+      return FamilyDefinition.columnsOf(family).isEmpty();
+    }
+    return isBefore3() ? its.get(0) != 0 : its.toUtf8().contains("dense");
   }
 
   /** The CQL3 tables of a keyspace, which its Thrift definition does not list. */
   List<String> hiddenFromThrift(KsDef keyspace) {
-    List<String> listed = keyspace.getCf_defs().stream().map(CfDef::getName).toList();
-    return tables.stream()
-        .filter(table -> table.keyspace.equals(keyspace.getName()) && !listed.contains(table.name))
-        .map(Table::name)
+    Set<String> listed = keyspace.getCf_defs().stream().map(CfDef::getName).collect(toSet());
+    return flags.keySet().stream()
+        .filter(name -> name.keyspace.equals(keyspace.getName()) && !listed.contains(name.table))
+        .map(Name::table)
         .sorted()
         .toList();
   }

@@ -1,6 +1,6 @@
 package dev.heirloom.move;
 
-import dev.heirloom.client.bulk.Progress;
+import dev.heirloom.client.Progress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

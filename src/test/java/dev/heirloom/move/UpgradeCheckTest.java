@@ -26,6 +26,11 @@ class UpgradeCheckTest {
       create column family Users with comparator = UTF8Type
         and column_metadata = [{column_name: age, validation_class: LongType}];
       create column family Late with comparator = UTF8Type;
+      create column family Emptied with comparator = UTF8Type
+        and column_metadata = [{column_name: age, validation_class: LongType}];
+      update column family Emptied with column_metadata = [];
+      create column family Declaring with comparator = 'CompositeType(UTF8Type,UTF8Type)'
+        and column_metadata = [{column_name: 'a:b', validation_class: LongType}];
       update column family Late with column_metadata = [{column_name: age, validation_class: LongType}];
       """;
 
@@ -46,10 +51,13 @@ class UpgradeCheckTest {
           .containsSubsequence(
               "Checked.Carts super copy it out",
               "Checked.Cities composite nothing; NEVER",
-              // Only 2.2 turns a family static when it declares columns later.
+              // Only 2.2 lets Thrift keep such a family.
+              "Checked.Declaring " + (release == Release.V2_2 ? "composite copy" : "CQL3 table"),
+              // Only 2.2 changes a family's kind with the columns that it declares.
+              "Checked.Emptied " + (release == Release.V2_2 ? "dynamic nothing" : "static DROP"),
               "Checked.Late " + (release == Release.V2_2 ? "static DROP" : "dynamic nothing"),
               "Checked.Users static DROP COMPACT STORAGE",
-              "Checked.notes CQL3 table nothing",
+              "Checked.notes CQL3 table nothing; the gateway serves it to CQL3 calls ONLY",
               "--keyspace Checked --column-family Carts",
               "use Checked; drop column family Carts;",
               release == Release.V2_2 ? "Upgrade to Cassandra 3.11" : "nodetool upgradesstables",

@@ -34,8 +34,9 @@ record ConditionalWrite(
     boolean needsAbsentRow =
         condition.expected().isEmpty() && condition.selection().slices().equals(List.of(Slice.ALL));
     long deadline = System.nanoTime() + Sessions.REQUEST_LIMIT.toNanos();
+    List<StoredColumn> unset = List.of();
     while (System.nanoTime() - deadline < 0) {
-      if (!needsAbsentRow && apply(conditionsOn(condition), changes)) {
+      if (!needsAbsentRow && apply(conditionsOn(condition, unset), changes)) {
         return APPLIED;
       }
       // Paxos answers with values alone, and the client is owed their timestamps too.
@@ -45,6 +46,10 @@ record ConditionalWrite(
       }
       if (needsAbsentRow && applyUnderLock(condition, changes)) {
         return APPLIED;
+      }
+      if (!needsAbsentRow) {
+        // An expected value may be from before its name was declared.
+        unset = reads(condition).unsetDeclared(key);
       }
       Backend.pause(Duration.ofMillis(ThreadLocalRandom.current().nextInt(LONGEST_PAUSE_MILLIS)));
     }
@@ -69,7 +74,8 @@ record ConditionalWrite(
     return false;
   }
 
-  private List<Cql> conditionsOn(Condition condition) {
+  /** The declared columns that are {@code unset} have their cells among the undeclared ones. */
+  private List<Cql> conditionsOn(Condition condition, List<StoredColumn> unset) {
     Map<Bytes, Bytes> expected = new TreeMap<>(family.table().comparator());
     condition.expected().forEach(cell -> expected.put(cell.name(), cell.value()));
     List<Cql> conditions = new ArrayList<>();
@@ -78,7 +84,12 @@ record ConditionalWrite(
       if (name == null || !name.equals(slice.last())) {
         throw unsupported(family.table(), "CQL has no condition on a range of cells");
       }
-      conditions.add(statements().condition(name, expected.get(name)));
+      Bytes value = expected.get(name);
+      if (value != null && unset.contains(family.columnOf(name))) {
+        conditions.addAll(statements().conditionOnUndeclared(name, value));
+      } else {
+        conditions.add(statements().condition(name, value));
+      }
     }
     return conditions;
   }
@@ -97,7 +108,11 @@ record ConditionalWrite(
   }
 
   private List<Cell> read(Condition condition) {
-    return new Reads(backend, family, condition.selection(), serial).start(key).toList();
+    return reads(condition).start(key).toList();
+  }
+
+  private Reads reads(Condition condition) {
+    return new Reads(backend, family, condition.selection(), serial);
   }
 
   private RowStatements statements() {

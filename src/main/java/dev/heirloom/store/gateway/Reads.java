@@ -51,6 +51,15 @@ final class Reads {
     return Cursors.limit(cells, selection.limit());
   }
 
+  /** The selected declared columns that have no value in this row. */
+  List<StoredColumn> unsetDeclared(Bytes key) {
+    if (declared.isEmpty()) {
+      return declared;
+    }
+    List<Bytes> set = startDeclared(key).map(Cell::name).toList();
+    return declared.stream().filter(column -> !set.contains(column.name())).toList();
+  }
+
   private Cursor<Cell> start(Bytes key, Span span) {
     Cql select =
         select(Family.list(family.clustering()) + ", " + cellColumns(family.value()))

@@ -6,14 +6,8 @@ import dev.heirloom.model.Change;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Slice;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.Composite;
-import dev.heirloom.type.CompositeType;
-import dev.heirloom.type.DataType;
-import dev.heirloom.type.DynamicCompositeType;
-import dev.heirloom.type.ReversedType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,18 +35,25 @@ record RowStatements(Family family, Bytes key, boolean stamped) {
 
   /** A statement that changes nothing, and fails its batch unless the cell has this value. */
   Cql condition(Bytes name, @Nullable Bytes expected) {
-    String column = family.columnOf(name).cql();
+    return condition(family.columnOf(name), family.where(key, name), expected);
+  }
+
+  /** The same for a cell that was written before its name was declared, and never since. */
+  List<Cql> conditionOnUndeclared(Bytes name, Bytes expected) {
+    return List.of(
+        condition(name, null),
+        condition(family.value(), family.where(key).add(family.named(name)), expected));
+  }
+
+  private Cql condition(StoredColumn column, Cql where, @Nullable Bytes expected) {
     Cql statement =
-        update()
-            .addUnset(" SET " + column + " = ?")
-            .add(family.where(key, name))
-            .add(" IF " + column);
+        update().addUnset(" SET " + column.cql() + " = ?").add(where).add(" IF " + column.cql());
     return expected == null ? statement.add(" = null") : statement.add(" = ?", expected);
   }
 
   /** An UPDATE, since an INSERT would leave a marker behind that outlives the cell. */
   private List<Cql> put(Change.Put put) {
-    checkStorable(put.name());
+    FlushHazard.check(family, put.name());
     Cql update =
         update()
             .add(usingTimestamp(put.timestamp()))
@@ -68,7 +69,7 @@ record RowStatements(Family family, Bytes key, boolean stamped) {
   }
 
   private Cql increment(Change.Increment increment) {
-    checkStorable(increment.name());
+    FlushHazard.check(family, increment.name());
     if (family.split(increment.name()).size() < family.clustering().size()) {
       // It would fail inside Cassandra's counter cache, and look like a timeout.
       throw shortCounterName();
@@ -83,8 +84,8 @@ record RowStatements(Family family, Bytes key, boolean stamped) {
     if (slice.equals(Slice.ALL)) {
       return List.of(delete("", timestamp).add(family.where(key)));
     }
-    checkStorable(slice.first());
-    checkStorable(slice.last());
+    FlushHazard.check(family, slice.first());
+    FlushHazard.check(family, slice.last());
     List<Cql> statements = new ArrayList<>();
     for (Span span : family.spansOf(List.of(slice))) {
       statements.add(delete(span, timestamp));
@@ -129,33 +130,5 @@ record RowStatements(Family family, Bytes key, boolean stamped) {
     return unsupported(
         family.table(),
         "Cassandra 5 cannot change a counter whose name lacks components; copy it into a new family");
-  }
-
-  /** With BTI files, one such name fails the node's flush and then its restart. */
-  private void checkStorable(@Nullable Bytes name) {
-    if (name == null) {
-      return;
-    }
-    List<StoredColumn> columns = family.clustering();
-    List<Bytes> values = family.split(name);
-    for (int i = 0; i < values.size(); i++) {
-      if (hasEmptyReversedComponent(columns.get(i).type().unreversed(), values.get(i))) {
-        throw unsupported(
-            family.table(),
-            "a name whose reversed component is empty can stop a Cassandra 5 node from flushing");
-      }
-    }
-  }
-
-  private static boolean hasEmptyReversedComponent(DataType type, Bytes value) {
-    if (type instanceof CompositeType composite) {
-      List<Bytes> parts = Composite.decode(value).components();
-      return IntStream.range(0, parts.size())
-          .anyMatch(
-              i -> parts.get(i).isEmpty() && composite.types().get(i) instanceof ReversedType);
-    }
-    return type instanceof DynamicCompositeType dynamic
-        && dynamic.decode(value).stream()
-            .anyMatch(part -> part.value().isEmpty() && part.type() instanceof ReversedType);
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.heirloom.model.Change;
+import dev.heirloom.model.Condition;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Index;
 import dev.heirloom.model.KeyRange;
@@ -57,6 +58,9 @@ class ExistingTablesTest {
             """
             CREATE TABLE %s.totals (site text, day int, page text, hour int, hits counter,
               PRIMARY KEY ((site, day), page, hour)) WITH COMPACT STORAGE""",
+            """
+            CREATE TABLE %s.lists (id text, day int, items frozen<list<int>>,
+              PRIMARY KEY (id, day)) WITH COMPACT STORAGE""",
             "CREATE TABLE %s.undropped (key text PRIMARY KEY, name text) WITH COMPACT STORAGE",
             "CREATE TABLE %s.modern (id int PRIMARY KEY, tags set<text>, wait duration)",
             """
@@ -158,6 +162,30 @@ class ExistingTablesTest {
     assertThat(rows.read("early")).containsExactly("ab=old");
     rows.write("early", rows.put("ab", "brief", 6, 1));
     await().atMost(Duration.ofMinutes(1)).until(() -> rows.read("early").isEmpty());
+  }
+
+  @Test
+  void aConditionFindsACellFromBeforeItsNameWasDeclared() {
+    Rows rows = cluster.rows("declared");
+    cluster
+        .direct()
+        .execute(
+            "INSERT INTO existing.declared (key, column1, value, \"é\")"
+                + " VALUES ('tested', 'ab', 'old', 'new') USING TIMESTAMP 5");
+    Condition both = rows.expecting("ab=old", "é=new");
+
+    assertThat(rows.cas("tested", both, rows.put("ab", "1", 0)).applied()).isTrue();
+    assertThat(rows.cas("tested", both, rows.put("ab", "2", 0)).applied()).isFalse();
+    assertThat(rows.read("tested")).containsExactly("ab=1", "é=new");
+  }
+
+  @Test
+  void aFrozenCollectionIsOneCell() {
+    cluster.direct().execute("INSERT INTO existing.lists (id, day, items) VALUES ('k', 1, [7])");
+
+    assertThat(cluster.rows("lists").cells("k", Selection.ALL))
+        .extracting(cell -> cell.value().toHex())
+        .containsExactly("00000001" + "00000004" + "00000007");
   }
 
   @Test
