@@ -14,6 +14,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -71,7 +72,7 @@ final class ExportCommand implements Callable<Integer> {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new CommandFailure(file + " is not a regular file; give - to write to standard output");
     }
-    Path directory = file.toAbsolutePath().resolveSibling(".").toRealPath();
+    Path directory = Objects.requireNonNull(file.toAbsolutePath().getParent()).toRealPath();
     Path partial = Files.createTempFile(directory, file.getFileName() + ".", ".partial");
     partial.toFile().deleteOnExit();
     long cells;

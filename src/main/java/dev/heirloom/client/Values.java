@@ -104,6 +104,9 @@ public final class Values {
       return text;
     }
     if (type.unreversed() instanceof ScalarType scalar && holds(scalar, value)) {
+      if (scalar == ScalarType.FLOAT && overflowsAFloat((Number) value)) {
+        throw new InvalidValueException(value + " is too large for a FloatType");
+      }
       if (value instanceof Instant instant) {
         return Long.toString(instant.toEpochMilli());
       }
@@ -112,6 +115,10 @@ public final class Values {
     throw new InvalidValueException(
         "%s cannot hold a value of class %s"
             .formatted(shortName(type), value.getClass().getSimpleName()));
+  }
+
+  private static boolean overflowsAFloat(Number number) {
+    return Float.isInfinite(number.floatValue()) && Double.isFinite(number.doubleValue());
   }
 
   private static boolean holds(ScalarType type, Object value) {

@@ -1,10 +1,10 @@
 package dev.heirloom.csv;
 
 import dev.heirloom.client.FamilyDefinition;
-import dev.heirloom.client.Values;
 import dev.heirloom.client.bulk.Address;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
+import dev.heirloom.type.CompositeText;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.DynamicCompositeType;
@@ -36,8 +36,8 @@ final class CellMaker {
     this.family = family;
     this.shape = shape;
     this.encoding = format.encoding;
-    this.fields = new Fields(family, mapping, shape);
     FieldParser plain = new FieldParser(format);
+    this.fields = new Fields(family, mapping, shape, plain);
     isExport = shape.isHeader(ExportText.header(family));
     parser = isExport ? new ExportText(plain)::parse : plain::parse;
   }
@@ -139,7 +139,8 @@ final class CellMaker {
         return parser.apply(type, line.fields().get(index));
       }
       if (type.unreversed() instanceof DynamicCompositeType) {
-        return Values.encode(type, Arrays.stream(indexes).mapToObj(line.fields()::get).toList());
+        List<String> parts = Arrays.stream(indexes).mapToObj(line.fields()::get).toList();
+        return parser.apply(type, new CompositeText(parts, Composite.EXACT).join());
       }
       List<DataType> types = Fields.partTypes(type, indexes.length);
       Bytes[] parts = new Bytes[indexes.length];

@@ -21,7 +21,8 @@ public final class CsvExporter {
   private final ColumnFamily family;
   private final CsvWriter csv;
   private final Progress progress;
-  private final ExportText text = new ExportText(new FieldParser(new CsvFormat()));
+  private final FieldParser parser = new FieldParser(new CsvFormat());
+  private final ExportText text = new ExportText(parser);
   private long cells;
 
   /** Writes the header to {@code out}, which the caller closes. */
@@ -47,7 +48,7 @@ public final class CsvExporter {
 
   /** Writes the row with this key, in its text form, and returns the number of cells so far. */
   public long exportRow(String key) throws IOException {
-    Row row = family.row(family.definition().keyType().parse(key));
+    Row row = family.row(parser.parse(family.definition().keyType(), key));
     write(row.key(), row.slice());
     csv.flush();
     return cells;

@@ -1,10 +1,16 @@
 package dev.heirloom.csv;
 
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CompositeText;
+import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.DynamicCompositeType;
 import dev.heirloom.type.InvalidValueException;
 import dev.heirloom.type.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 
 /** Turns the text of a field into a value of a type. */
 final class FieldParser {
@@ -22,17 +28,42 @@ final class FieldParser {
       // The commonest case. Text that was decoded needs none of the type's checks.
       return Bytes.ofUtf8(text);
     }
-    if (!(type.unreversed() instanceof ScalarType scalar)) {
-      return type.parse(text);
-    }
-    String respelled = respell(scalar, text);
-    if (respelled.isEmpty() && !type.accepts(Bytes.EMPTY)) {
-      throw new InvalidValueException("it is empty, which a " + scalar.simpleName() + " cannot be");
-    }
-    return type.parse(respelled);
+    return type.parse(respell(type, text));
   }
 
-  private String respell(ScalarType type, String field) {
+  /** The text that the type itself reads, which has no date formats, zones or decimal commas. */
+  private String respell(DataType type, String text) {
+    if (type.unreversed() instanceof CompositeType composite) {
+      List<DataType> types = composite.types();
+      return respellParts(text, (i, part) -> i < types.size() ? respell(types.get(i), part) : part);
+    }
+    if (type.unreversed() instanceof DynamicCompositeType dynamic) {
+      return respellParts(text, (i, part) -> respellLabelled(dynamic, part));
+    }
+    return type.unreversed() instanceof ScalarType scalar ? respellScalar(scalar, text) : text;
+  }
+
+  private static String respellParts(String text, BiFunction<Integer, String, String> respell) {
+    CompositeText given = CompositeText.split(text);
+    List<String> parts = new ArrayList<>();
+    for (String part : given.parts()) {
+      parts.add(respell.apply(parts.size(), part));
+    }
+    return new CompositeText(parts, given.end()).join();
+  }
+
+  /** A part such as {@code t@2024-01-31}. One without a known label is left to be refused. */
+  private String respellLabelled(DynamicCompositeType dynamic, String part) {
+    int at = part.indexOf('@', 1);
+    if (at < 0) {
+      return part;
+    }
+    DataType type =
+        at == 1 ? dynamic.aliases().get(part.charAt(0)) : DataType.named(part.substring(0, at));
+    return type == null ? part : part.substring(0, at + 1) + respell(type, part.substring(at + 1));
+  }
+
+  private String respellScalar(ScalarType type, String field) {
     if (type == ScalarType.UTF8 || type == ScalarType.ASCII) {
       return field;
     }
@@ -40,6 +71,9 @@ final class FieldParser {
     String text =
         field.replace('\u00a0', ' ').replace('\u202f', ' ').replace('\u2212', '-').strip();
     if (text.isEmpty()) {
+      if (!type.accepts(Bytes.EMPTY)) {
+        throw new InvalidValueException("it is empty, which a " + type.simpleName() + " cannot be");
+      }
       return text;
     }
     return switch (type) {

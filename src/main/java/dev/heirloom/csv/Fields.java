@@ -29,8 +29,11 @@ final class Fields {
 
   private final FamilyDefinition family;
   private final Shape shape;
+  private final FieldParser parser;
 
-  Fields(FamilyDefinition family, CsvMapping mapping, Shape shape) throws CsvException {
+  Fields(FamilyDefinition family, CsvMapping mapping, Shape shape, FieldParser parser)
+      throws CsvException {
+    this.parser = parser;
     this.family = family;
     this.shape = shape;
     rowKey = mapping.rowKey == null ? null : constant(family.keyType(), mapping.rowKey, "row key");
@@ -113,12 +116,12 @@ final class Fields {
         .orElse(exact);
   }
 
-  private static Bytes constant(DataType type, String text, String role) throws CsvException {
+  private Bytes constant(DataType type, String text, String role) throws CsvException {
     if (text.isEmpty()) {
       throw new CsvException("A " + role + " cannot be empty");
     }
     try {
-      return type.parse(text);
+      return parser.parse(type, text);
     } catch (InvalidValueException e) {
       throw new CsvException("Bad " + role + ": " + e.getMessage(), e);
     }

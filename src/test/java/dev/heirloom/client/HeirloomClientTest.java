@@ -81,6 +81,12 @@ class HeirloomClientTest {
   }
 
   @Test
+  void aNumberDoesNotOverflowToInfinity() {
+    assertThatThrownBy(() -> Values.encode(DataType.named("FloatType"), 1e39))
+        .hasMessageContaining("too large");
+  }
+
+  @Test
   void failuresSayWhatIsWrong() {
     ColumnFamily family = SERVER.family("UTF8Type", "UTF8Type");
     ConnectionSettings settings = SERVER.settings();

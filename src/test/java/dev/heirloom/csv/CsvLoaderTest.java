@@ -9,9 +9,13 @@ import dev.heirloom.client.Cell;
 import dev.heirloom.client.ColumnFamily;
 import dev.heirloom.client.Relay;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -41,6 +45,27 @@ class CsvLoaderTest extends CsvTestBase {
     assertThat(dump(family)).containsExactly("a\\:b:7/Age = 42", "a\\:b:7/note = '=x");
     assertThatThrownBy(() -> load(loader, "shop,id,age\na,1,old\n"))
         .hasMessageStartingWith("Line 2, field 3 (age): 'old' is not a number");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "CompositeType(TimestampType,DoubleType)            | 01/02/2024:1,5",
+        "DynamicCompositeType(t=>TimestampType) | t@01/02/2024:DoubleType@1,5"
+      })
+  void theFormatAlsoHoldsForTheRowKeyAndInsideAComposite(String comparator, String name)
+      throws IOException {
+    ColumnFamily family = server.family("TimestampType", comparator, "UTF8Type", "");
+    CsvFormat format =
+        new CsvFormat().dateFormat("dd/MM/yyyy").decimalMark(',').timeZone(ZoneId.of("Asia/Tokyo"));
+    CsvMapping mapping = new CsvMapping().rowKey("01/02/2024").name("n").value("v");
+    load(loader(family, mapping).format(format), "n;v\n" + name + ";x\n");
+    Instant midnightInTokyo = Instant.parse("2024-01-31T15:00:00Z");
+    assertThat(family.row(midnightInTokyo).slice())
+        .singleElement()
+        .extracting(Cell::nameParts)
+        .isEqualTo(List.of(midnightInTokyo, 1.5));
   }
 
   @Test

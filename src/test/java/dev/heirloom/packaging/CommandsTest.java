@@ -11,6 +11,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +21,8 @@ import picocli.CommandLine;
 
 /** What docs/commands.md promises of every command. */
 class CommandsTest {
+  private static final Pattern EXAMPLE = Pattern.compile("[ (]heirloom ([^)\n]+)");
+
   @TempDir Path directory;
 
   static Stream<String> commands() {
@@ -28,10 +31,14 @@ class CommandsTest {
 
   @ParameterizedTest
   @MethodSource("commands")
-  void helpShowsAnExampleOfTheCommand(String command) {
+  void helpShowsAnExampleThatParses(String command) {
     Finished help = heirloom((command + " --help").replaceFirst("heirloom ", "").split(" "));
     assertThat(help.status()).isZero();
     assertThat(help.out()).containsSubsequence("Usage: " + command, "Example", command);
+    String examples = help.out().substring(help.out().indexOf("Example")).replace("\\\n", "");
+    assertThat(EXAMPLE.matcher(examples).results())
+        .isNotEmpty()
+        .allSatisfy(example -> Main.commandLine().parseArgs(example.group(1).split(" +")));
   }
 
   @Test
