@@ -1,6 +1,6 @@
 package dev.heirloom.cli;
 
-import dev.heirloom.client.bulk.Progress;
+import dev.heirloom.client.Progress;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;

@@ -1,4 +1,4 @@
-/** What the tools that move many cells have in common: batches, retries, threads and progress. */
+/** What the tools that move many cells have in common: batches, retries and threads. */
 @NullMarked
 package dev.heirloom.client.bulk;
 
