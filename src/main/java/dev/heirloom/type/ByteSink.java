@@ -73,14 +73,19 @@ public final class ByteSink {
 
   /** Appends bytes so that order is kept and no value is the prefix of another. */
   public ByteSink putEscaped(Bytes bytes) {
-    int copied = 0;
+    int zeros = 0;
     for (int i = 0; i < bytes.length(); i++) {
-      if (bytes.get(i) == 0) {
-        put(bytes.slice(copied, i + 1)).putByte(0xff);
-        copied = i + 1;
+      zeros += bytes.get(i) == 0 ? 1 : 0;
+    }
+    int position = reserve(bytes.length() + zeros);
+    for (int i = 0; i < bytes.length(); i++) {
+      byte octet = bytes.get(i);
+      array[position++] = octet;
+      if (octet == 0) {
+        array[position++] = (byte) 0xff;
       }
     }
-    return put(bytes.slice(copied, bytes.length())).putShort(0);
+    return putShort(0);
   }
 
   /** Overwrites four bytes that were appended earlier, such as a length not known at the time. */

@@ -97,6 +97,13 @@ public final class Bytes implements Comparable<Bytes> {
     return length >= prefix.length && slice(0, prefix.length).equals(prefix);
   }
 
+  int commonPrefixLength(Bytes other) {
+    int mismatch =
+        Arrays.mismatch(
+            array, offset, offset + length, other.array, other.offset, other.offset + other.length);
+    return mismatch < 0 ? length : mismatch;
+  }
+
   /** An equal value in an array of its own, for keeping after a shared buffer is reused. */
   public Bytes copy() {
     return wrap(toArray());

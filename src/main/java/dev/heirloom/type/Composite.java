@@ -73,6 +73,11 @@ public record Composite(List<Bytes> components, int end, boolean isStatic) {
     return encoded.slice(position + 2, position + 2 + encoded.getUnsignedShort(position));
   }
 
+  /** Where the next component starts. */
+  static int endOfComponent(Bytes encoded, int position) {
+    return position + 2 + encoded.getUnsignedShort(position) + 1;
+  }
+
   /** Like {@link #componentAt}, for unchecked input; {@code index} is for the message. */
   static Bytes checkedComponentAt(Bytes encoded, int position, int index) {
     int remaining = encoded.length() - position - 2;

@@ -45,17 +45,21 @@ public record CompositeType(List<DataType> types) implements DataType {
     int inA = Composite.firstComponent(a);
     int inB = Composite.firstComponent(b);
     int order = inB - inA;
-    Bytes previous = Bytes.EMPTY;
+    int identical = a.commonPrefixLength(b);
+    int previous = inA;
     for (int i = 0; order == 0 && inA < a.length() && inB < b.length(); i++) {
-      Bytes ofA = Composite.componentAt(a, inA);
-      Bytes ofB = Composite.componentAt(b, inB);
-      inA += Composite.encodedLength(ofA);
-      inB += Composite.encodedLength(ofB);
-      order = types.get(i).following(previous).compare(ofA, ofB);
-      if (order == 0) {
-        order = a.get(inA - 1) - b.get(inB - 1);
+      int endA = Composite.endOfComponent(a, inA);
+      int endB = Composite.endOfComponent(b, inB);
+      // Neighbouring names mostly start alike, and the same bytes are equal in every type.
+      if (endA > identical) {
+        DataType type =
+            types.get(i).following(i == 0 ? Bytes.EMPTY : Composite.componentAt(a, previous));
+        order = type.compare(Composite.componentAt(a, inA), Composite.componentAt(b, inB));
+        order = order != 0 ? order : a.get(endA - 1) - b.get(endB - 1);
       }
-      previous = ofA;
+      previous = inA;
+      inA = endA;
+      inB = endB;
     }
     return order != 0 ? order : (a.length() - inA) - (b.length() - inB);
   }

@@ -1,5 +1,7 @@
 package dev.heirloom.store.rocks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Slice;
@@ -16,8 +18,8 @@ final class CellCursor implements Cursor<Cell> {
   private final List<Slice> slices;
   private final boolean reversed;
   private final long now;
-  private int remaining;
 
+  private int remaining;
   private int slicesBegun;
   private Slice slice = Slice.ALL;
   private boolean sliceGoesOn;
@@ -27,10 +29,9 @@ final class CellCursor implements Cursor<Cell> {
 
   private Bytes encodedRun = Bytes.EMPTY;
 
-  /** The cells from {@code low} up to {@code high} are still to come. */
-  private List<Cell> cells = List.of();
-
+  /** Its cells from {@code low} up to {@code high} are still to come. */
   private int low;
+
   private int high;
 
   CellCursor(Scanner scanner, StoredRow row, Selection selection, long now) {
@@ -45,7 +46,7 @@ final class CellCursor implements Cursor<Cell> {
   @Override
   public @Nullable Cell next() {
     while (remaining > 0 && (low < high || advance())) {
-      Cell cell = cells.get(reversed ? --high : low++);
+      Cell cell = requireNonNull(run).get(reversed ? --high : low++);
       if (cell.isLiveAt(now)) {
         remaining--;
         return cell;
@@ -57,14 +58,15 @@ final class CellCursor implements Cursor<Cell> {
   /** Moves on to the next run that has selected cells, if there is one. */
   private boolean advance() {
     while (low >= high) {
-      if (sliceGoesOn) {
+      boolean stepping = sliceGoesOn;
+      if (stepping) {
         step();
       } else if (slicesBegun < slices.size()) {
         beginSlice();
       } else {
         return false;
       }
-      sliceGoesOn = scanner.isUnder(row.runsPrefix()) && selectFromRun();
+      sliceGoesOn = scanner.isUnder(row.runsPrefix()) && selectFromRun(stepping);
     }
     return true;
   }
@@ -87,23 +89,22 @@ final class CellCursor implements Cursor<Cell> {
 
   /**
    * Picks the slice's cells from the run under the scanner, and says whether more may lie beyond.
+   * After a step, the bound at which the slice began lies behind.
    */
   @SuppressWarnings("ReferenceEquality")
-  private boolean selectFromRun() {
+  private boolean selectFromRun(boolean stepped) {
     if (run == null || encodedRun != scanner.value()) {
       encodedRun = scanner.value();
       run = Run.decode(encodedRun, row.definition());
     }
-    Bytes first = slice.first();
-    Bytes last = slice.last();
-    cells = run.cells();
-    low = first == null ? 0 : run.countBefore(first);
-    high = last == null ? cells.size() : run.countUpTo(last);
+    Bytes first = stepped && !reversed ? null : slice.first();
+    Bytes last = stepped && reversed ? null : slice.last();
+    low = first == null ? 0 : run.countBefore(first, 0);
+    high = last == null ? run.size() : run.countUpTo(last, low);
     if (reversed) {
       return low == 0;
     }
     Place reach = Place.inKey(scanner.key(), row.runsPrefix().length());
-    return high == cells.size()
-        && reach.isBefore(Place.lastOf(slice, row.definition().comparator()));
+    return high == run.size() && reach.isBefore(Place.lastOf(slice, row.definition().comparator()));
   }
 }

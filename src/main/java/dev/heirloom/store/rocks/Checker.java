@@ -43,7 +43,7 @@ final class Checker {
     try (Scanner scanner = database.scan()) {
       scanner.seek(runs);
       while (scanner.isUnder(runs)) {
-        checkRow(new StoredRow(table, Keys.rowOfRun(scanner.key())), scanner);
+        checkRow(StoredRow.ofRun(table, scanner.key()), scanner);
       }
     }
     long stored = table.indexes().stream().mapToLong(this::countEntries).sum();
@@ -60,7 +60,7 @@ final class Checker {
     for (; scanner.isUnder(row.runsPrefix()); scanner.next()) {
       Place last = Place.inKey(scanner.key(), row.runsPrefix().length());
       try {
-        checkRun(row, Run.decode(scanner.value(), row.definition()).cells(), previous, last);
+        checkRun(row, Run.decode(scanner.value(), row.definition()), previous, last);
       } catch (IndexOutOfBoundsException | InvalidValueException e) {
         report(row, "a run of cells cannot be read");
       }

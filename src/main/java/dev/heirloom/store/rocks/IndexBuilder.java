@@ -26,8 +26,8 @@ final class IndexBuilder {
     Bytes runs = Section.RUNS.in(table.space());
     try (Scanner older = database.scan()) {
       for (older.seek(runs); older.isUnder(runs); older.next()) {
-        StoredRow row = new StoredRow(table, Keys.rowOfRun(older.key()));
-        List<Cell> cells = Run.decode(older.value(), table.definition()).cells();
+        StoredRow row = StoredRow.ofRun(table, older.key());
+        List<Cell> cells = Run.decode(older.value(), table.definition());
         if (!entriesOf(row, cells).isEmpty()) {
           indexAsItIsNow(row, row.placeOf(cells.get(0).name()), older.key());
         }
@@ -41,7 +41,7 @@ final class IndexBuilder {
         Scanner current = database.scan();
         Batch batch = new Batch()) {
       for (current.seek(row.runKey(first)); current.isUnder(row.runsPrefix()); current.next()) {
-        entriesOf(row, Run.decode(current.value(), table.definition()).cells()).forEach(batch::put);
+        entriesOf(row, Run.decode(current.value(), table.definition())).forEach(batch::put);
         if (current.key().compareTo(lastKey) >= 0) {
           break;
         }

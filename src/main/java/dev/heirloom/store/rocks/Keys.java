@@ -26,7 +26,7 @@ import dev.heirloom.type.Bytes;
 final class Keys {
   static final int SCHEMA_SPACE = 0;
 
-  private static final int SECTION_LENGTH = Integer.BYTES + 1;
+  static final int SECTION_LENGTH = Integer.BYTES + 1;
   private static final int ROW_KEY_FOLLOWS = 1;
   private static final int AFTER_ALL_ROWS_OF_TOKEN = 2;
 
@@ -70,8 +70,8 @@ final class Keys {
     /** The keys that consist of {@code prefix}, a row in {@code range}, and anything more. */
     static Span ofRows(Bytes prefix, KeyRange range) {
       Position last = range.last();
-      Span end = under(last == null ? prefix : join(prefix, row(last)));
-      return new Span(join(prefix, row(range.first())), end.to);
+      Span end = under(last == null ? prefix : row(prefix, last));
+      return new Span(row(prefix, range.first()), end.to);
     }
   }
 
@@ -90,8 +90,9 @@ final class Keys {
     return key.getInt(0);
   }
 
-  static Bytes row(Position position) {
-    ByteSink row = new ByteSink().putEscaped(position.token().ordered());
+  /** A row, after {@code prefix}. */
+  static Bytes row(Bytes prefix, Position position) {
+    ByteSink row = new ByteSink().put(prefix).putEscaped(position.token().ordered());
     Bytes key = position.key();
     return key == null
         ? row.putByte(AFTER_ALL_ROWS_OF_TOKEN).view()
@@ -103,8 +104,9 @@ final class Keys {
     return key.slice(offset, endOfEscaped(key, endOfEscaped(key, offset) + 1));
   }
 
-  static Bytes rowOfRun(Bytes runKey) {
-    return rowAt(runKey, SECTION_LENGTH);
+  /** What all runs of this one's row start with. */
+  static Bytes prefixOfRun(Bytes runKey) {
+    return runKey.slice(0, SECTION_LENGTH + rowAt(runKey, SECTION_LENGTH).length());
   }
 
   static Token tokenOfRow(Bytes row) {
@@ -125,10 +127,11 @@ final class Keys {
 
   private static Bytes unescape(Bytes bytes, int offset) {
     int end = endOfEscaped(bytes, offset) - 2;
-    ByteSink plain = new ByteSink(end - offset);
+    byte[] plain = new byte[end - offset];
+    int length = 0;
     for (int i = offset; i < end; i += bytes.get(i) == 0 ? 2 : 1) {
-      plain.putByte(bytes.get(i));
+      plain[length++] = bytes.get(i);
     }
-    return plain.view();
+    return Bytes.wrap(plain, 0, length);
   }
 }

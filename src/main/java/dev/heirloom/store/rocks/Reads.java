@@ -100,6 +100,6 @@ final class Reads {
         .map(
             entry ->
                 new IndexEntry(
-                    new StoredRow(table, Keys.rowAt(entry.key(), prefix.length())), entry.value()));
+                    StoredRow.inKey(table, entry.key(), prefix.length()), entry.value()));
   }
 }

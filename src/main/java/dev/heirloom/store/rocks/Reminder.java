@@ -27,8 +27,8 @@ record Reminder(StoredRow row, Place place) {
 
   static Reminder decode(Bytes key, Section kind, StoredTable table) {
     int rowOffset = prefix(kind, table, 0).length();
-    Bytes row = Keys.rowAt(key, rowOffset);
-    return new Reminder(new StoredRow(table, row), Place.inKey(key, rowOffset + row.length()));
+    StoredRow row = StoredRow.inKey(table, key, rowOffset);
+    return new Reminder(row, Place.inKey(key, rowOffset + row.encoded().length()));
   }
 
   private static Bytes key(Section kind, long second, StoredRow row, Place place) {

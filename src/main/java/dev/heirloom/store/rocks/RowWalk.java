@@ -32,7 +32,7 @@ final class RowWalk implements Cursor<StoredRow> {
     if (!scanner.isValid() || scanner.key().compareTo(span.to()) >= 0) {
       return null;
     }
-    StoredRow row = new StoredRow(table, Keys.rowOfRun(scanner.key()));
+    StoredRow row = StoredRow.ofRun(table, scanner.key());
     lastRunOfPrevious = row.runKey(Place.END);
     return row;
   }

@@ -108,12 +108,12 @@ final class RowWriter {
       boolean exists = scanner.isUnder(row.runsPrefix());
       Bytes encoded = exists ? scanner.value() : Bytes.EMPTY;
       loaded = Run.decode(encoded, row.definition());
-      List<Cell> cells = loaded.cells();
-      Place firstCell = cells.isEmpty() ? place : row.placeOf(cells.get(0).name());
+      Place firstCell = loaded.isEmpty() ? place : row.placeOf(loaded.name(0));
       Place first = !exists ? Place.START : firstCell.isBefore(place) ? firstCell : place;
       Place last = exists ? Place.inKey(scanner.key(), row.runsPrefix().length()) : Place.END;
       Extent found =
-          new Extent(first, last, encoded.length(), loaded.appended(), firstExpiry(cells));
+          new Extent(
+              first, last, encoded.length(), Run.countAppended(encoded), loaded.firstExpiry());
       outline.remember(found);
       return found;
     }
@@ -137,7 +137,10 @@ final class RowWriter {
     batch.append(row.runKey(run.last), encoded);
     run.bytes += encoded.length();
     run.appendedCells += arriving.size();
-    long expiry = firstExpiry(arriving);
+    long expiry = Cell.NEVER;
+    for (Cell cell : arriving) {
+      expiry = Math.min(expiry, cell.expiresAt());
+    }
     if (expiry < run.firstExpiry) {
       run.firstExpiry = expiry;
       batch.put(Reminder.ofExpiry(row, run.last, expiry), Bytes.EMPTY);
@@ -145,18 +148,15 @@ final class RowWriter {
   }
 
   private void rewrite(Extent extent, List<Cell> arriving) {
-    Run run = loaded != null ? loaded : read(extent);
-    Map<Bytes, Bytes> entriesBefore = indexEntries(run);
-    boolean deleted = !edit.tombstones.isEmpty() && run.cells().removeIf(this::isDeleted);
-    if (!deleted && arriving.isEmpty() && extent.bytes > 0) {
+    Run old = loaded != null ? loaded : read(extent);
+    Run kept = edit.tombstones.isEmpty() ? old : old.without(this::isDeleted);
+    if (kept.size() == old.size() && arriving.isEmpty() && extent.bytes > 0) {
       return;
     }
-    arriving.forEach(run::add);
-    updateIndexes(entriesBefore, indexEntries(run));
-    if (deleted) {
-      freedBytes += Math.max(0, extent.bytes - RunFormat.approximateSize(run.cells()));
-    }
-    if (run.cells().isEmpty() && !extent.last.equals(Place.END)) {
+    freedBytes += old.encoded().length() - kept.encoded().length();
+    Run run = kept.with(arriving);
+    updateIndexes(indexEntries(old), indexEntries(run));
+    if (run.isEmpty() && !extent.last.equals(Place.END)) {
       batch.delete(row.runKey(extent.last));
       outline.forget(extent.last);
     } else {
@@ -174,14 +174,14 @@ final class RowWriter {
   }
 
   /** The last piece keeps the run's key, and each other reaches almost to the next. */
-  private void put(List<List<Cell>> pieces, Extent whole) {
+  private void put(List<Run> pieces, Extent whole) {
     Place first = whole.first;
     for (int i = 0; i < pieces.size(); i++) {
-      List<Cell> piece = pieces.get(i);
+      Run piece = pieces.get(i);
       Place last = i == pieces.size() - 1 ? whole.last : border(piece, pieces.get(i + 1));
-      Bytes encoded = RunFormat.encodeSorted(piece);
+      Bytes encoded = piece.encoded();
       batch.put(row.runKey(last), encoded);
-      long expiry = firstExpiry(piece);
+      long expiry = piece.firstExpiry();
       if (expiry != Cell.NEVER) {
         batch.put(Reminder.ofExpiry(row, last, expiry), Bytes.EMPTY);
       }
@@ -191,14 +191,14 @@ final class RowWriter {
   }
 
   /** As late as can be, or each write just ahead of a huge cell would have to rewrite it. */
-  private Place border(List<Cell> piece, List<Cell> next) {
-    Place last = row.placeOf(piece.get(piece.size() - 1).name());
-    Place justAhead = row.placeOf(next.get(0).name()).shortened();
+  private Place border(Run piece, Run next) {
+    Place last = row.placeOf(piece.name(piece.size() - 1));
+    Place justAhead = row.placeOf(next.name(0)).shortened();
     return last.isBefore(justAhead) ? justAhead : last;
   }
 
   private Map<Bytes, Bytes> indexEntries(Run run) {
-    return StoredIndex.entriesOf(row.table().indexes(), row, run.cells());
+    return StoredIndex.entriesOf(row.table().indexes(), row, run);
   }
 
   private void updateIndexes(Map<Bytes, Bytes> before, Map<Bytes, Bytes> after) {
@@ -209,13 +209,5 @@ final class RowWriter {
           }
         });
     before.keySet().forEach(batch::delete);
-  }
-
-  private static long firstExpiry(List<Cell> cells) {
-    long first = Cell.NEVER;
-    for (Cell cell : cells) {
-      first = Math.min(first, cell.expiresAt());
-    }
-    return first;
   }
 }

@@ -6,8 +6,8 @@ import dev.heirloom.type.Bytes;
 import java.util.List;
 
 /**
- * The bytes of a run, which are frozen like {@link Keys}: sorted cells, then any that were appended
- * since, in their order of arrival.
+ * The bytes of a run, which are frozen like {@link Keys}: entries for sorted cells, then for any
+ * that were appended since, in their order of arrival.
  *
  * <pre>
  * flags  varint name  varint value  timestamp(8)  [ttl(4) expiresAt(8)]
@@ -17,82 +17,92 @@ final class RunFormat {
   private static final int EXPIRING = 1;
   private static final int APPENDED = 2;
   private static final int USUAL_OVERHEAD = 3 + Long.BYTES;
+  private static final int EXPIRY_BYTES = Integer.BYTES + Long.BYTES;
 
-  private final Bytes encoded;
-  private int position;
-
-  RunFormat(Bytes encoded) {
-    this.encoded = encoded;
-  }
-
-  static Bytes encodeSorted(List<Cell> cells) {
-    return encode(cells, 0);
-  }
+  private RunFormat() {}
 
   /** Bytes to add to the end of a run, without regard to what it holds. */
   static Bytes encodeAppended(List<Cell> cells) {
-    return encode(cells, APPENDED);
+    ByteSink out = new ByteSink(approximateSize(cells));
+    cells.forEach(cell -> put(cell, APPENDED, out));
+    return out.view();
   }
 
-  /** Close enough for deciding where to split. */
-  static int approximateSize(Cell cell) {
-    return cell.name().length() + cell.value().length() + USUAL_OVERHEAD;
+  static void putSorted(Cell cell, ByteSink out) {
+    put(cell, 0, out);
   }
 
   static int approximateSize(List<Cell> cells) {
     int size = 0;
     for (Cell cell : cells) {
-      size += approximateSize(cell);
+      size += cell.name().length() + cell.value().length() + USUAL_OVERHEAD;
     }
     return size;
   }
 
-  boolean hasNext() {
-    return position < encoded.length();
+  static boolean isAppended(Bytes run, int entry) {
+    return (run.get(entry) & APPENDED) != 0;
   }
 
-  boolean nextIsAppended() {
-    return (encoded.get(position) & APPENDED) != 0;
+  /** Where the next entry starts. */
+  static int after(Bytes run, int entry) {
+    int timestamp = endOfSized(run, endOfSized(run, entry + 1));
+    return timestamp + Long.BYTES + (expires(run, entry) ? EXPIRY_BYTES : 0);
   }
 
-  Cell next() {
-    int flags = encoded.get(position++);
-    Bytes name = nextSized();
-    Bytes value = nextSized();
-    long timestamp = encoded.getLong(position);
-    position += Long.BYTES;
-    if ((flags & EXPIRING) == 0) {
-      return new Cell(name, value, timestamp);
+  static Bytes name(Bytes run, int entry) {
+    return sized(run, entry + 1);
+  }
+
+  static Cell cell(Bytes run, int entry) {
+    int value = endOfSized(run, entry + 1);
+    int timestamp = endOfSized(run, value);
+    int ttl = timestamp + Long.BYTES;
+    boolean expires = expires(run, entry);
+    return new Cell(
+        name(run, entry),
+        sized(run, value),
+        run.getLong(timestamp),
+        expires ? run.getInt(ttl) : 0,
+        expiresAt(run, entry));
+  }
+
+  static long expiresAt(Bytes run, int entry) {
+    return expires(run, entry) ? run.getLong(after(run, entry) - Long.BYTES) : Cell.NEVER;
+  }
+
+  private static boolean expires(Bytes run, int entry) {
+    return (run.get(entry) & EXPIRING) != 0;
+  }
+
+  private static Bytes sized(Bytes run, int varint) {
+    int start = varint + 1;
+    while (run.get(start - 1) < 0) {
+      start++;
     }
-    int ttl = encoded.getInt(position);
-    long expiresAt = encoded.getLong(position + Integer.BYTES);
-    position += Integer.BYTES + Long.BYTES;
-    return new Cell(name, value, timestamp, ttl, expiresAt);
+    return run.slice(start, endOfSized(run, varint));
   }
 
-  private Bytes nextSized() {
-    int length = 0;
-    for (int shift = 0, octet = -1; octet < 0; shift += 7) {
-      octet = encoded.get(position++);
+  private static int endOfSized(Bytes run, int varint) {
+    int position = varint;
+    int octet = run.get(position++);
+    int length = octet & 0x7f;
+    for (int shift = 7; octet < 0; shift += 7) {
+      octet = run.get(position++);
       length |= (octet & 0x7f) << shift;
     }
-    position += length;
-    return encoded.slice(position - length, position);
+    return position + length;
   }
 
-  private static Bytes encode(List<Cell> cells, int flags) {
-    ByteSink out = new ByteSink(approximateSize(cells));
-    for (Cell cell : cells) {
-      boolean expires = cell.expiresAt() != Cell.NEVER;
-      out.putByte(expires ? flags | EXPIRING : flags);
-      putSized(cell.name(), out);
-      putSized(cell.value(), out);
-      out.putLong(cell.timestamp());
-      if (expires) {
-        out.putInt(cell.ttl()).putLong(cell.expiresAt());
-      }
+  private static void put(Cell cell, int flags, ByteSink out) {
+    boolean expires = cell.expiresAt() != Cell.NEVER;
+    out.putByte(expires ? flags | EXPIRING : flags);
+    putSized(cell.name(), out);
+    putSized(cell.value(), out);
+    out.putLong(cell.timestamp());
+    if (expires) {
+      out.putInt(cell.ttl()).putLong(cell.expiresAt());
     }
-    return out.view();
   }
 
   private static void putSized(Bytes bytes, ByteSink out) {

@@ -9,17 +9,25 @@ import dev.heirloom.type.Bytes;
 /** Where one row lies, whether or not it exists. One that exists has a run at {@link Place#END}. */
 final class StoredRow {
   private final StoredTable table;
-  private final Bytes encoded;
   private final Bytes runsPrefix;
 
-  StoredRow(StoredTable table, Bytes encoded) {
+  private StoredRow(StoredTable table, Bytes runsPrefix) {
     this.table = table;
-    this.encoded = encoded;
-    this.runsPrefix = Keys.join(Section.RUNS.in(table.space()), encoded);
+    this.runsPrefix = runsPrefix;
+  }
+
+  /** The row whose token and key start at {@code offset} of a key. */
+  static StoredRow inKey(StoredTable table, Bytes key, int offset) {
+    return new StoredRow(table, Keys.join(Section.RUNS.in(table.space()), Keys.rowAt(key, offset)));
+  }
+
+  static StoredRow ofRun(StoredTable table, Bytes runKey) {
+    return new StoredRow(table, Keys.prefixOfRun(runKey));
   }
 
   static StoredRow of(StoredTable table, Bytes key, Partitioner partitioner) {
-    return new StoredRow(table, Keys.row(Position.of(key, partitioner)));
+    return new StoredRow(
+        table, Keys.row(Section.RUNS.in(table.space()), Position.of(key, partitioner)));
   }
 
   StoredTable table() {
@@ -32,11 +40,11 @@ final class StoredRow {
 
   /** Its token and key, as {@link Keys#row} writes them. */
   Bytes encoded() {
-    return encoded;
+    return runsPrefix.slice(Keys.SECTION_LENGTH, runsPrefix.length());
   }
 
   Bytes key() {
-    return Keys.keyOfRow(encoded);
+    return Keys.keyOfRow(encoded());
   }
 
   Place placeOf(Bytes name) {
@@ -52,7 +60,7 @@ final class StoredRow {
   }
 
   Bytes tombstonesPrefix() {
-    return Keys.join(Section.TOMBSTONES.in(table.space()), encoded);
+    return Keys.join(Section.TOMBSTONES.in(table.space()), encoded());
   }
 
   Bytes tombstoneKey(Place from) {

@@ -82,7 +82,7 @@ final class Sweeper {
       runs.seek(row.runKey(reminder.place()));
       if (runs.isUnder(row.runsPrefix())) {
         long nextExpiry = Cell.NEVER;
-        for (Cell cell : Run.decode(runs.value(), row.definition()).cells()) {
+        for (Cell cell : Run.decode(runs.value(), row.definition())) {
           if (cell.isLiveAt(now)) {
             nextExpiry = Math.min(nextExpiry, cell.expiresAt());
           } else {

@@ -1,6 +1,7 @@
 package dev.heirloom.store.rocks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Selection;
@@ -66,7 +67,8 @@ class TidyingTest {
     test.store.tidy();
 
     assertThat(test.dataKeys()).isEmpty();
-    assertThat(test.store.diskBytes()).isLessThan(200_000);
+    // RocksDB may delete the old files just after it reports that it has compacted them.
+    await().untilAsserted(() -> assertThat(test.store.diskBytes()).isLessThan(200_000));
   }
 
   @Test
