@@ -15,7 +15,8 @@ import java.util.function.BiFunction;
 
 /**
  * Runs the shells' scripts from Java. A script starts in the client's keyspace, and its {@code use}
- * moves the client. Nothing that is passed in gets closed.
+ * moves the client, until the script connects, logs in or drops its keyspace: from there on it has
+ * a connection of its own. Nothing that is passed in gets closed.
  */
 public final class Scripts {
   private Scripts() {}

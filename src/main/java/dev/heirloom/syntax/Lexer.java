@@ -68,7 +68,10 @@ public final class Lexer<K extends Enum<K>> {
         return span.neverClosed();
       }
     }
-    return "unexpected character '%c'".formatted(Character.codePointAt(source, offset));
+    // Text pasted from a page may hold look-alikes, such as a no-break space.
+    int found = Character.codePointAt(source, offset);
+    return (found < 0x80 ? "unexpected character '%c'" : "unexpected character '%c' (U+%<04X)")
+        .formatted(found);
   }
 
   private static String anyOf(List<Span> spans) {

@@ -31,6 +31,7 @@ class CqlRefusalsTest extends CqlTestBase {
           SELECT * FORM t                                              | line 1, column 10: expected 'FROM'
           SELECT * FROM t WHERE a = 'x                                 | never closed
           SELECT * FROM t /* all                                       | comment is never closed
+          SELECT * FROM t WHERE a = ‘x’                                | (U+2018)
           CREATE TABLE order (k int PRIMARY KEY)                       | reserved word
           UPDATE t SET v = 'x' WHERE a = 1 AND b = 1 AND c = 1 AND d = 0x | STRING constant (x) for "v" of type int
           DELETE FROM system.local WHERE key = 'local'                 | not user-modifiable
@@ -86,6 +87,8 @@ class CqlRefusalsTest extends CqlTestBase {
     assertThat(cql.rows("SELECT * FROM t" + keys)).isEmpty();
     assertRefused("SELECT * FROM t" + keys + " AND c IN " + hundred, "100000 combinations");
     assertRefused("DELETE FROM t" + keys + " AND c IN " + hundred, "100000 combinations");
+    String ofNoRow = "DELETE FROM t" + keys + " AND c IN ();";
+    assertRefused("BEGIN BATCH " + ofNoRow.repeat(11) + "APPLY BATCH", "100000 combinations");
     assertRefused("SELECT * FROM t" + keys + " ORDER BY c", "5000 partitions");
     String large = "0x" + "00".repeat(50_000);
     assertRefused(

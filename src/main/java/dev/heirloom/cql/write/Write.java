@@ -128,7 +128,8 @@ public final class Write {
     RowEdit.Stamp stamp = new RowEdit.Stamp(timestampOf(timestamp, now, scope), ttl(scope));
     List<Bytes> keys = keys(scope);
     List<List<Bytes>> rows = rows(scope);
-    mutations.visit((long) keys.size() * rows.size());
+    // An empty IN leaves nothing to write, but the other side's combinations were still made.
+    mutations.visit((long) Math.max(1, keys.size()) * Math.max(1, rows.size()));
     for (Bytes key : keys) {
       Consumer<Change> changes = change -> mutations.add(table.stored(), key, change);
       if (statement.kind() == Kind.DELETE && operations.isEmpty()) {

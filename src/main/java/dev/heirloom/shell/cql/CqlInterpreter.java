@@ -10,15 +10,12 @@ import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.syntax.Lexer;
-import dev.heirloom.syntax.Place;
-import dev.heirloom.syntax.SyntaxException;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;
 import dev.heirloom.thrift.CqlResultType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Sends statements to the server as they are, bar the few that concern the shell itself. */
@@ -44,9 +41,6 @@ public final class CqlInterpreter implements Interpreter {
                   Pattern.compile("(?i)\\bapply\\s+batch\\s*+$"),
                   "APPLY BATCH;")));
 
-  private static final Pattern SYNTAX_ERROR =
-      Pattern.compile(
-          "(?s)line (?<line>\\d{1,8})(?<mark>:|, column )(?<column>\\d{1,8}):? (?<problem>.*)");
   private static final Pattern PASSWORD = Pattern.compile("(?i)\\bpassword[\\s=]*+['$]");
 
   private static final String HELP =
@@ -134,23 +128,11 @@ public final class CqlInterpreter implements Interpreter {
     }
   }
 
-  /** The server counts lines from the start of the statement; users, from that of their script. */
   private CqlResult query(String statement) {
     try {
       return connection.query(statement);
     } catch (HeirloomException e) {
-      Matcher place = SYNTAX_ERROR.matcher(String.valueOf(e.getMessage()));
-      if (!place.matches()) {
-        throw e;
-      }
-      // Cassandra counts columns from 0, and Heirloom from 1.
-      int column =
-          Integer.parseInt(place.group("column")) + (place.group("mark").equals(":") ? 1 : 0);
-      Place within = new Place(Integer.parseInt(place.group("line")), column);
-      // Cassandra puts the end of a statement in line 0.
-      throw new SyntaxException(
-          within.line() == 0 ? Place.in(statement, statement.length()) : within,
-          place.group("problem"));
+      throw ServerErrors.explained(e, statement);
     }
   }
 

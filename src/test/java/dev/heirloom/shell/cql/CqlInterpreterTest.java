@@ -102,6 +102,18 @@ class CqlInterpreterTest extends ShellTestBase {
   }
 
   @Test
+  void aNameThatLostItsCapitalsGetsAHint() {
+    shell.cli("create keyspace Atlas; use Atlas; create column family Cities;");
+
+    assertThatThrownBy(() -> shell.cql("SELECT * FROM Cities;"))
+        .hasMessage(
+            "line 1: unconfigured table cities. To keep a name's capitals, quote it: \"Cities\"");
+    assertThatThrownBy(() -> shell.cql("USE Atlas;")).hasMessageEndingWith("quote it: \"Atlas\"");
+    assertThatThrownBy(() -> shell.cql("SELECT * FROM towns;"))
+        .hasMessage("line 1: unconfigured table towns");
+  }
+
+  @Test
   void droppingTheCurrentKeyspaceLeavesIt() {
     String script = "CREATE KEYSPACE gone" + REPLICATION + "USE Gone; DROP KEYSPACE gone;";
 
