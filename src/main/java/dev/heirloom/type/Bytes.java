@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Immutable bytes with value equality and unsigned order. Numbers are big-endian. */
 public final class Bytes implements Comparable<Bytes> {
+  /** No bytes at all. */
   public static final Bytes EMPTY = wrap(new byte[0]);
 
   private final byte[] array;
@@ -45,18 +46,22 @@ public final class Bytes implements Comparable<Bytes> {
     return wrap(copy);
   }
 
+  /** Text, as UTF8Type stores it. */
   public static Bytes ofUtf8(String text) {
     return wrap(text.getBytes(UTF_8));
   }
 
+  /** The bytes that pairs of hex digits spell, without {@code 0x}. */
   public static Bytes ofHex(String digits) {
     return wrap(HexFormat.of().parseHex(digits));
   }
 
+  /** Four bytes, as Int32Type stores a number. */
   public static Bytes ofInt(int value) {
     return new ByteSink(Integer.BYTES).putInt(value).view();
   }
 
+  /** Eight bytes, as LongType stores a number. */
   public static Bytes ofLong(long value) {
     return new ByteSink(Long.BYTES).putLong(value).view();
   }
@@ -73,15 +78,18 @@ public final class Bytes implements Comparable<Bytes> {
     return array[offset + Objects.checkIndex(index, length)];
   }
 
+  /** The two bytes from {@code index} on, from 0 to 65,535. */
   public int getUnsignedShort(int index) {
     return (get(index) & 0xff) << 8 | (get(index + 1) & 0xff);
   }
 
+  /** The four bytes from {@code index} on. */
   public int getInt(int index) {
     Objects.checkFromIndexSize(index, Integer.BYTES, length);
     return (int) ByteSink.INTS.get(array, offset + index);
   }
 
+  /** The eight bytes from {@code index} on. */
   public long getLong(int index) {
     Objects.checkFromIndexSize(index, Long.BYTES, length);
     return (long) ByteSink.LONGS.get(array, offset + index);
@@ -109,6 +117,7 @@ public final class Bytes implements Comparable<Bytes> {
     return wrap(toArray());
   }
 
+  /** A copy that the caller may change. */
   public byte[] toArray() {
     return Arrays.copyOfRange(array, offset, offset + length);
   }
@@ -118,10 +127,12 @@ public final class Bytes implements Comparable<Bytes> {
     return ByteBuffer.wrap(array, offset, length);
   }
 
+  /** The text, with U+FFFD for any bytes that are not UTF-8. */
   public String toUtf8() {
     return new String(array, offset, length, UTF_8);
   }
 
+  /** Two lower-case digits for each byte. */
   public String toHex() {
     return HexFormat.of().formatHex(array, offset, offset + length);
   }

@@ -19,6 +19,7 @@ public record Composite(List<Bytes> components, int end, boolean isStatic) {
   static final int STATIC_MARKER = 0xffff;
   static final int LONGEST_COMPONENT = 0xffff;
 
+  /** The name with these components. */
   public static Composite of(List<Bytes> components) {
     return new Composite(components, EXACT, false);
   }
@@ -41,10 +42,12 @@ public record Composite(List<Bytes> components, int end, boolean isStatic) {
     return new Composite(components, end, isStatic);
   }
 
+  /** A bound with the same components. */
   public Composite withEnd(int newEnd) {
     return new Composite(components, newEnd, isStatic);
   }
 
+  /** The bytes that Thrift calls take. */
   public Bytes encode() {
     ByteSink out = new ByteSink();
     if (isStatic) {

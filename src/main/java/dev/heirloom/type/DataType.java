@@ -38,6 +38,7 @@ public interface DataType extends Comparator<Bytes> {
   /** The value that {@code text} spells, or an {@link InvalidValueException}. */
   Bytes parse(String text);
 
+  /** Whether {@link #validate} would pass. */
   default boolean accepts(Bytes value) {
     try {
       validate(value);

@@ -159,7 +159,7 @@ class GuardedServerTest {
               "heirloom_errors_total{error=\"InvalidRequestException\",method=\"truncate\"} 1")
           .containsPattern("heirloom_connections [1-9]")
           .containsPattern("heirloom_storage_bytes [1-9]")
-          .contains(OperationsPageTest.find("`(heirloom_\\w+)`"))
+          .contains(ServingPagesTest.find(ServingPagesTest.OPERATIONS, "`(heirloom_\\w+)`"))
           .doesNotContain(KEYSPACE, "alice");
       assertThat(Http.get(server.metricsUrl() + "/health")).isEqualTo(new Http(200, "ok\n"));
     }

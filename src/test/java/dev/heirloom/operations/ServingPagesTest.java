@@ -12,7 +12,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-class OperationsPageTest {
+/** Runs the commands of the pages that start a server. */
+@Timeout(600)
+class ServingPagesTest {
   /**
    * Stands in for the launcher. As in a reader's second terminal, a server keeps running while the
    * commands after it do, until the next server starts.
@@ -24,6 +26,7 @@ class OperationsPageTest {
       stop() { if [[ -n $server ]]; then kill $server; wait $server || true; fi; }
       trap stop EXIT
       cli/heirloom() {
+        if [[ $1 == shell || $1 == load ]]; then set -- "$@" --port "$(sed 's/.*://' served)"; fi
         if [[ $1 != serve ]]; then "${heirloom[@]}" "$@"; return; fi
         stop
         : > served
@@ -32,10 +35,34 @@ class OperationsPageTest {
       }
       """;
 
+  static final String OPERATIONS = "docs/operations.md";
+  private static final String COMMANDS = "(?s)```sh\n(.*?)```";
+
+  @TempDir Path scratch;
+
   @Test
-  @Timeout(600)
-  void itsCommandsRun(@TempDir Path scratch) throws Exception {
-    String commands = String.join("", find("(?s)```sh\n(.*?)```"));
+  void operations() throws Exception {
+    assertThat(run(String.join("", find(OPERATIONS, COMMANDS))))
+        .contains("monday is sound", "is serving monday");
+  }
+
+  /** The first block builds and tests, which other tests cover. */
+  @Test
+  void readme() throws Exception {
+    for (String directory : List.of("cli", "data")) {
+      Files.createSymbolicLink(scratch.resolve(directory), Project.ROOT.resolve(directory));
+    }
+    assertThat(run(find("README.md", COMMANDS).get(1)))
+        .contains("US:CA:San Bernardino", "Returned 3 results");
+  }
+
+  @Test
+  void theOptionsInTheTablesExist() throws IOException {
+    assertThat(Outcome.of("serve", "--help").text())
+        .contains(find(OPERATIONS, "(?m)^\\| `(--[a-z-]+)"));
+  }
+
+  private String run(String commands) throws Exception {
     ProcessBuilder bash = new ProcessBuilder("bash", "-c", PRELUDE + commands, "bash");
     bash.command().addAll(ServerProcess.heirloom());
     bash.environment()
@@ -45,16 +72,11 @@ class OperationsPageTest {
     String output = Calls.text(process.getInputStream().readAllBytes());
 
     assertThat(process.waitFor()).as(output).isZero();
-    assertThat(output).contains("monday is sound", "is serving monday");
+    return output;
   }
 
-  @Test
-  void theOptionsInItsTablesExist() throws IOException {
-    assertThat(Outcome.of("serve", "--help").text()).contains(find("(?m)^\\| `(--[a-z-]+)"));
-  }
-
-  static List<String> find(String pattern) throws IOException {
-    String page = Files.readString(Project.ROOT.resolve("docs/operations.md"));
+  static List<String> find(String file, String pattern) throws IOException {
+    String page = Files.readString(Project.ROOT.resolve(file));
     List<String> found =
         Pattern.compile(pattern).matcher(page).results().map(match -> match.group(1)).toList();
     assertThat(found).isNotEmpty();
