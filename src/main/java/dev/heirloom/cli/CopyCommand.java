@@ -93,7 +93,7 @@ final class CopyCommand implements Callable<Integer> {
     try {
       copy.copy(progress, this::report);
     } catch (HeirloomException e) {
-      throw new CommandFailure(e.getMessage() + ". The copy is unfinished, and can be run again");
+      throw new CommandFailure("the copy is unfinished, and can be run again: " + e.getMessage());
     }
     out().printf("Copied %s cells %s%n", cells, stopwatch.pace(cells));
     return ExitCode.OK;

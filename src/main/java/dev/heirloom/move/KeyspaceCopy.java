@@ -39,6 +39,9 @@ public final class KeyspaceCopy {
     if (from.address().equals(to.address())) {
       throw new MoveException("The source and the target are both " + to.address());
     }
+    if (SystemTables.isCassandrasOwn(keyspaceName)) {
+      throw new MoveException(keyspaceName + " describes the server itself, and cannot be copied");
+    }
     this.from = from.withKeyspace(keyspaceName);
     this.to = to.withKeyspace(keyspaceName);
     this.threads = threads;

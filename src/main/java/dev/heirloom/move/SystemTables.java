@@ -2,8 +2,10 @@ package dev.heirloom.move;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.gson.JsonParser;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.model.Schema;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.Compression;
@@ -15,33 +17,43 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What Thrift's definitions leave out, read from a server's system tables. */
 final class SystemTables {
+  /**
+   * The class of a table's or a view's compaction strategy.
+   *
+   * @param kind which of the two it is, as ALTER calls it
+   */
+  record Compaction(String kind, String keyspace, String name, String strategy) {}
+
   private record Name(String keyspace, String table) {}
 
+  private final HeirloomClient client;
   private final String release;
 
   /** Each table's {@code flags}, or before 3.0 its {@code is_dense}. */
   private final Map<Name, Bytes> flags = new HashMap<>();
 
   SystemTables(HeirloomClient client) {
-    release = field(select(client, "release_version FROM system.local").get(0), 0).toUtf8();
+    this.client = client;
+    release = text(select("release_version FROM system.local").get(0), 0);
     String query =
         isBefore3()
             ? "keyspace_name, columnfamily_name, is_dense FROM system.schema_columnfamilies"
             : "keyspace_name, table_name, flags FROM system_schema.tables";
-    for (CqlRow row : select(client, query)) {
-      flags.put(new Name(field(row, 0).toUtf8(), field(row, 1).toUtf8()), field(row, 2));
+    for (CqlRow row : select(query)) {
+      flags.put(new Name(text(row, 0), text(row, 1)), field(row, 2));
     }
+  }
+
+  static boolean isCassandrasOwn(String keyspace) {
+    return Schema.isSystemKeyspace(keyspace) || keyspace.equals("system_schema");
   }
 
   String release() {
     return release;
-  }
-
-  private boolean isBefore3() {
-    return release.matches("[012]\\..*");
   }
 
   /** From 3.0 on, a family stays as it was made, whatever columns it declares later. */
@@ -64,11 +76,46 @@ final class SystemTables {
         .toList();
   }
 
-  private static List<CqlRow> select(HeirloomClient client, String query) {
+  /** Those of users' families, CQL3 tables and views. */
+  List<Compaction> compactions() {
+    if (isBefore3()) {
+      return compactions(
+              "TABLE",
+              "columnfamily_name, compaction_strategy_class FROM system.schema_columnfamilies")
+          .toList();
+    }
+    return Stream.concat(
+            compactions("TABLE", "table_name, toJson(compaction) FROM system_schema.tables"),
+            compactions(
+                "MATERIALIZED VIEW", "view_name, toJson(compaction) FROM system_schema.views"))
+        .toList();
+  }
+
+  private Stream<Compaction> compactions(String kind, String query) {
+    return select("keyspace_name, " + query).stream()
+        .filter(row -> !isCassandrasOwn(text(row, 0)))
+        .map(row -> new Compaction(kind, text(row, 0), text(row, 1), strategy(text(row, 2))));
+  }
+
+  private String strategy(String compaction) {
+    return isBefore3()
+        ? compaction
+        : JsonParser.parseString(compaction).getAsJsonObject().get("class").getAsString();
+  }
+
+  private boolean isBefore3() {
+    return release.matches("[012]\\..*");
+  }
+
+  private List<CqlRow> select(String query) {
     Bytes text = Bytes.ofUtf8("SELECT " + query);
     return client
         .call(t -> t.execute_cql3_query(text.toBuffer(), Compression.NONE, ConsistencyLevel.ONE))
         .getRows();
+  }
+
+  private static String text(CqlRow row, int index) {
+    return field(row, index).toUtf8();
   }
 
   private static Bytes field(CqlRow row, int index) {

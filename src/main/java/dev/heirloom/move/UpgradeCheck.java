@@ -12,18 +12,15 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Reads a 2.x or 3.x cluster's schema, and says how to bring it to 5.0 behind a gateway. */
 public final class UpgradeCheck {
-  private static final Set<String> SYSTEM_KEYSPACES =
-      Set.of("system", "system_auth", "system_distributed", "system_schema", "system_traces");
-
   private final String address;
   private final String cluster;
   private final String partitioner;
-  private final SystemTables system;
+  private final String release;
+  private final List<MissingClass> missingClasses;
   private final List<FamilyStep> families = new ArrayList<>();
 
   /** Reads all that is needed, and changes nothing. */
@@ -31,9 +28,12 @@ public final class UpgradeCheck {
     address = client.settings().address();
     cluster = client.call(Cassandra.Iface::describe_cluster_name);
     partitioner = client.call(Cassandra.Iface::describe_partitioner);
-    system = new SystemTables(client);
-    for (KsDef keyspace : client.call(Cassandra.Iface::describe_keyspaces)) {
-      if (!SYSTEM_KEYSPACES.contains(keyspace.getName())) {
+    SystemTables system = new SystemTables(client);
+    release = system.release();
+    List<KsDef> keyspaces = client.call(Cassandra.Iface::describe_keyspaces);
+    missingClasses = MissingClass.in(keyspaces, system.compactions());
+    for (KsDef keyspace : keyspaces) {
+      if (!SystemTables.isCassandrasOwn(keyspace.getName())) {
         for (CfDef family : keyspace.getCf_defs()) {
           families.add(FamilyStep.of(family, system.isDense(family)));
         }
@@ -48,12 +48,13 @@ public final class UpgradeCheck {
   /** Whether the cluster can be upgraded as it is. */
   public boolean isSafe() {
     return hasKnownPartitioner()
+        && missingClasses.isEmpty()
         && families.stream().noneMatch(family -> family.action().blocksUpgrade());
   }
 
   /** Prints each family's step, the steps in their order, and the verdict. */
   public void print(PrintWriter out) {
-    out.printf("%s at %s runs Cassandra %s.%n%n", cluster, address, system.release());
+    out.printf("%s at %s runs Cassandra %s.%n%n", cluster, address, release);
     printFamilies(out);
     out.printf("%nSteps, in this order:%n");
     List<String> steps = steps();
@@ -80,6 +81,10 @@ public final class UpgradeCheck {
     steps.add("Take a snapshot on every node: nodetool snapshot");
     addStep(
         steps,
+        "Replace the strategies that Cassandra 5.0 lacks, with these or others that it has:",
+        missingClasses.stream().map(MissingClass::remedy).toList());
+    addStep(
+        steps,
         Action.REWRITE,
         "Move these families' data into families of standard types, and drop them:",
         FamilyStep::qualifiedName);
@@ -94,7 +99,7 @@ public final class UpgradeCheck {
         Action.MOVE_OUT,
         "Drop them from the cluster, in `heirloom shell`:",
         family -> "use %s; drop column family %s;".formatted(family.keyspace(), family.family()));
-    if (!system.release().startsWith("3.11.")) {
+    if (!release.startsWith("3.11.")) {
       steps.add("Upgrade to Cassandra 3.11, and run this check again.");
     }
     steps.add("On every node: nodetool upgradesstables, then nodetool drain");
@@ -117,7 +122,10 @@ public final class UpgradeCheck {
 
   private void addStep(
       List<String> steps, Action action, String title, Function<FamilyStep, String> command) {
-    List<String> commands = needing(action).stream().map(command).toList();
+    addStep(steps, title, needing(action).stream().map(command).toList());
+  }
+
+  private static void addStep(List<String> steps, String title, List<String> commands) {
     if (!commands.isEmpty()) {
       String indent = System.lineSeparator() + "      ";
       steps.add(title + indent + String.join(indent, commands));
@@ -136,6 +144,11 @@ public final class UpgradeCheck {
     }
     if (!needing(Action.REWRITE).isEmpty()) {
       out.println("DO NOT UPGRADE YET: the gateway cannot serve a family with a custom type.");
+    }
+    for (MissingClass missing : missingClasses) {
+      out.printf(
+          "DO NOT UPGRADE YET: %s uses %s, which stops Cassandra 5.0 from starting.%n",
+          missing.user(), missing.name());
     }
     if (!hasKnownPartitioner()) {
       out.println(

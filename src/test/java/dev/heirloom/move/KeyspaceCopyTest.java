@@ -137,6 +137,13 @@ class KeyspaceCopyTest {
   }
 
   @Test
+  void aServersOwnKeyspaceIsRefused() {
+    assertThatThrownBy(
+            () -> new KeyspaceCopy(SOURCE.settings(), TARGET.settings(), "system", null, 1))
+        .hasMessageContaining("cannot be copied");
+  }
+
+  @Test
   void superFamiliesAreRescuedFromCassandra() {
     RealCassandra node = RealCassandra.shared(Release.V3_11);
     try (HeirloomClient old = HeirloomClient.connect(node.host(), node.thriftPort());

@@ -41,7 +41,10 @@ class UpgradeCheckTest {
     try (HeirloomClient client = HeirloomClient.connect(node.host(), node.thriftPort())) {
       TestServer.enterNewKeyspace(client, "Checked");
       TestServer.run(client, FAMILIES);
-      String table = "CREATE TABLE notes (id int PRIMARY KEY, body text);";
+      String table =
+          """
+          CREATE TABLE notes (id int PRIMARY KEY, body text)
+            WITH compaction = {'class': 'DateTieredCompactionStrategy'};""";
       Scripts.runCql(client, new StringReader(table), Writer.nullWriter());
 
       UpgradeCheck check = new UpgradeCheck(client);
@@ -58,6 +61,7 @@ class UpgradeCheckTest {
               "Checked.Late " + (release == Release.V2_2 ? "static DROP" : "dynamic nothing"),
               "Checked.Users static DROP COMPACT STORAGE",
               "Checked.notes CQL3 table nothing; the gateway serves it to CQL3 calls ONLY",
+              "ALTER TABLE \"Checked\".\"notes\" WITH compaction",
               "--keyspace Checked --column-family Carts",
               "use Checked; drop column family Carts;",
               release == Release.V2_2 ? "Upgrade to Cassandra 3.11" : "nodetool upgradesstables",
@@ -75,6 +79,30 @@ class UpgradeCheckTest {
       UpgradeCheck check = new UpgradeCheck(server.client());
       assertThat(check.isSafe()).isTrue();
       assertThat(print(check)).contains("Tools.F1 counter nothing").doesNotContain("heirloom copy");
+    }
+  }
+
+  @Test
+  void strategiesThatCassandra5LacksStandInTheWay() {
+    try (TestServer server = new TestServer()) {
+      TestServer.run(
+          server.client(),
+          """
+          create keyspace Racks with placement_strategy = 'OldNetworkTopologyStrategy'
+            and strategy_options = {replication_factor: 1};
+          use Racks;
+          create column family Log with compaction_strategy = 'DateTieredCompactionStrategy';
+          """);
+
+      UpgradeCheck check = new UpgradeCheck(server.client());
+
+      assertThat(check.isSafe()).isFalse();
+      assertThat(print(check))
+          .containsSubsequence(
+              "ALTER KEYSPACE \"Racks\" WITH replication",
+              "ALTER TABLE \"Racks\".\"Log\" WITH compaction",
+              "YET: Racks uses org.apache.cassandra.locator.OldNetworkTopologyStrategy",
+              "YET: Racks.Log uses org.apache.cassandra.db.compaction.DateTiered");
     }
   }
 
