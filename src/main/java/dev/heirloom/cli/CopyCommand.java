@@ -115,7 +115,7 @@ final class CopyCommand implements Callable<Integer> {
     if (tally.differences() > 0) {
       remark = "; " + tally.differences() + " differences";
     } else if (!verify && tally.expiring() > 0) {
-      remark = "; the TTLs of " + tally.expiring() + " start again";
+      remark = "; the TTLs of " + tally.expiring() + " may start again";
     }
     out()
         .printf("%s: %s cells in %s rows%s%n", tally.family(), tally.cells(), tally.rows(), remark);

@@ -6,13 +6,15 @@ import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 class GatewayContractTest extends StoreContract {
   @Override
   protected Store open(Path directory) throws Exception {
     return GatewayStore.connect(
-        BackendSettings.of(RealCassandra.shared(Release.V5_0).nativeAddress()));
+        new BackendSettings(
+            List.of(RealCassandra.shared(Release.V5_0).nativeAddress()), null, null, null));
   }
 
   @Override

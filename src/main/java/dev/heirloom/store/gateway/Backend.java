@@ -1,10 +1,7 @@
 package dev.heirloom.store.gateway;
 
-import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
@@ -21,14 +18,11 @@ import dev.heirloom.model.Consistency;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
-import org.jspecify.annotations.Nullable;
 
 /** The cluster, spoken to in raw bytes. Every failure comes out as a {@link RequestException}. */
 final class Backend implements AutoCloseable {
@@ -48,29 +42,6 @@ final class Backend implements AutoCloseable {
 
   Backend(CqlSession session) {
     this.session = session;
-  }
-
-  static ConsistencyLevel level(Consistency consistency) {
-    return DefaultConsistencyLevel.valueOf(consistency.name());
-  }
-
-  static @Nullable Bytes bytesAt(Row row, int column) {
-    ByteBuffer value = row.getBytesUnsafe(column);
-    return value == null ? null : Bytes.wrap(value);
-  }
-
-  /** A copy, since after a timeout the driver may send it when the caller has reused the memory. */
-  static @Nullable ByteBuffer toSend(@Nullable Bytes value) {
-    return value == null ? null : value.copy().toBuffer();
-  }
-
-  /** For the columns of Cassandra's own tables, which are never null. */
-  static String textAt(Row row, String column) {
-    return requireNonNull(row.getString(column));
-  }
-
-  static Map<String, String> mapAt(Row row, String column) {
-    return requireNonNull(row.getMap(column, String.class, String.class));
   }
 
   static <T> T await(CompletionStage<T> answer) {
@@ -107,7 +78,7 @@ final class Backend implements AutoCloseable {
     for (int i = 0; i < cql.values().size(); i++) {
       Bytes value = cql.values().get(i);
       if (value != null) {
-        builder = builder.setBytesUnsafe(i, toSend(value));
+        builder = builder.setBytesUnsafe(i, DriverValues.toSend(value));
       }
     }
     return builder;
@@ -145,7 +116,7 @@ final class Backend implements AutoCloseable {
     return query(
         bind(select)
             .setPageSize(pageSize)
-            .setConsistencyLevel(level(consistency))
+            .setConsistencyLevel(DriverValues.level(consistency))
             .setIdempotence(true)
             .build());
   }

@@ -25,9 +25,4 @@ public record BackendSettings(
       return role;
     }
   }
-
-  /** A cluster that asks for neither a password nor TLS. */
-  public static BackendSettings of(InetSocketAddress... nodes) {
-    return new BackendSettings(List.of(nodes), null, null, null);
-  }
 }

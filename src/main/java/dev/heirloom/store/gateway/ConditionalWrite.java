@@ -101,8 +101,8 @@ record ConditionalWrite(
         .execute(
             backend
                 .batch(BatchType.UNLOGGED, batch)
-                .setSerialConsistencyLevel(Backend.level(serial))
-                .setConsistencyLevel(Backend.level(commit))
+                .setSerialConsistencyLevel(DriverValues.level(serial))
+                .setConsistencyLevel(DriverValues.level(commit))
                 .setIdempotent(false))
         .wasApplied();
   }

@@ -177,7 +177,7 @@ final class Family {
   private static Bytes join(Row row, int columns, boolean composite) {
     List<Bytes> parts = new ArrayList<>(columns);
     for (int i = 0; i < columns; i++) {
-      Bytes part = Backend.bytesAt(row, i);
+      Bytes part = DriverValues.bytesAt(row, i);
       if (part != null) {
         parts.add(part);
       }

@@ -68,7 +68,7 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
         }
         BoundStatementBuilder bound = prepared.boundStatementBuilder();
         for (int i = 0; i < values.size(); i++) {
-          bound = bound.setBytesUnsafe(i, Backend.toSend(values.get(i)));
+          bound = bound.setBytesUnsafe(i, DriverValues.toSend(values.get(i)));
         }
         return run(parsed, bound.build(), consistency);
       }
@@ -94,7 +94,8 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
       catalog.alter(List.of(request));
       return Result.SCHEMA_CHANGED;
     }
-    AsyncResultSet first = backend.execute(request.setConsistencyLevel(Backend.level(consistency)));
+    AsyncResultSet first =
+        backend.execute(request.setConsistencyLevel(DriverValues.level(consistency)));
     if (first.getColumnDefinitions().size() == 0) {
       return Result.DONE;
     }
@@ -115,7 +116,7 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
   private static List<@Nullable Bytes> values(Row row) {
     List<@Nullable Bytes> values = new ArrayList<>(row.size());
     for (int i = 0; i < row.size(); i++) {
-      values.add(Backend.bytesAt(row, i));
+      values.add(DriverValues.bytesAt(row, i));
     }
     return values;
   }

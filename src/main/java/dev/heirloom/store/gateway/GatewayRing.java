@@ -26,11 +26,11 @@ record GatewayRing(Backend backend, Partitioner partitioner, String datacenter) 
                     SimpleStatement.newInstance(
                         "SELECT partitioner, data_center FROM system.local WHERE key = 'local'"))
                 .one());
-    String name = Backend.textAt(local, "partitioner");
+    String name = DriverValues.textAt(local, "partitioner");
     Partitioner partitioner =
         Partitioner.withClassName(name)
             .orElseThrow(() -> RequestException.invalid(name + " is not supported"));
-    return new GatewayRing(backend, partitioner, Backend.textAt(local, "data_center"));
+    return new GatewayRing(backend, partitioner, DriverValues.textAt(local, "data_center"));
   }
 
   @Override
@@ -71,7 +71,7 @@ record GatewayRing(Backend backend, Partitioner partitioner, String datacenter) 
   }
 
   private Token tokenAt(Row row, String column) {
-    return partitioner.parse(Backend.textAt(row, column));
+    return partitioner.parse(DriverValues.textAt(row, column));
   }
 
   /** Going round the ring if need be, and all the way round from a token to itself. */

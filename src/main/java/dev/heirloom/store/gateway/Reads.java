@@ -118,7 +118,7 @@ final class Reads {
 
   /** CQL tells only the time that a cell has left, not the TTL that it was written with. */
   private static @Nullable Cell cellAt(Row row, int first, Bytes name) {
-    Bytes value = Backend.bytesAt(row, first);
+    Bytes value = DriverValues.bytesAt(row, first);
     if (value == null) {
       return null;
     }

@@ -1,6 +1,6 @@
 package dev.heirloom.store.gateway;
 
-import static dev.heirloom.store.gateway.Backend.textAt;
+import static dev.heirloom.store.gateway.DriverValues.textAt;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -61,7 +61,7 @@ record SchemaReader(Backend backend, @Nullable Node node) {
   }
 
   private static Keyspace keyspace(Row row) {
-    Map<String, String> options = new HashMap<>(Backend.mapAt(row, "replication"));
+    Map<String, String> options = new HashMap<>(DriverValues.mapAt(row, "replication"));
     String strategy = requireNonNull(options.remove("class"));
     return new Keyspace(
         textAt(row, "keyspace_name"),
@@ -78,7 +78,7 @@ record SchemaReader(Backend backend, @Nullable Node node) {
             .toList();
     Map<StoredColumn, String> indexes = new LinkedHashMap<>();
     for (Row index : indexRows) {
-      String target = Backend.mapAt(index, "options").get("target");
+      String target = DriverValues.mapAt(index, "options").get("target");
       columns.stream()
           .filter(column -> isNamedBy(target, column))
           .forEach(column -> indexes.put(column, textAt(index, "index_name")));

@@ -53,9 +53,4 @@ record StoredTable(
   boolean isSuper() {
     return flags.contains("super");
   }
-
-  @Override
-  public String toString() {
-    return keyspace + "." + name;
-  }
 }

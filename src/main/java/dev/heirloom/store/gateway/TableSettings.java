@@ -37,6 +37,7 @@ final class TableSettings {
   private static final Map<Tuning, String> THRESHOLDS =
       Map.of(MIN_COMPACTION_THRESHOLD, "min_threshold", MAX_COMPACTION_THRESHOLD, "max_threshold");
 
+  private static final Gson GSON = new Gson();
   private static final String CLASS = "class";
   private static final String OLD_CHUNK_LENGTH = "chunk_length_kb";
   private static final String CHUNK_LENGTH = "chunk_length_in_kb";
@@ -50,22 +51,22 @@ final class TableSettings {
     NUMBERS.forEach(setting -> tuning.put(setting, String.valueOf(table.getObject(setting.key()))));
     tuning.put(
         SPECULATIVE_RETRY,
-        Backend.textAt(table, SPECULATIVE_RETRY.key())
+        DriverValues.textAt(table, SPECULATIVE_RETRY.key())
             .replaceFirst("p$", "PERCENTILE")
             .replace("NEVER", "NONE"));
-    Map<String, String> compaction = new HashMap<>(Backend.mapAt(table, "compaction"));
+    Map<String, String> compaction = new HashMap<>(DriverValues.mapAt(table, "compaction"));
     tuning.put(COMPACTION_STRATEGY_CLASS, String.valueOf(compaction.remove(CLASS)));
     THRESHOLDS.forEach(
         (setting, key) -> tuning.put(setting, String.valueOf(compaction.remove(key))));
-    tuning.put(COMPACTION_STRATEGY_OPTIONS, new Gson().toJson(compaction));
-    tuning.put(CACHING, new Gson().toJson(Backend.mapAt(table, CACHING.key())));
+    tuning.put(COMPACTION_STRATEGY_OPTIONS, GSON.toJson(compaction));
+    tuning.put(CACHING, GSON.toJson(DriverValues.mapAt(table, CACHING.key())));
     tuning.put(
         COMPRESSION_PARAMETERS,
-        new Gson().toJson(oldCompression(Backend.mapAt(table, "compression"))));
+        GSON.toJson(oldCompression(DriverValues.mapAt(table, "compression"))));
 
     TableOptions options =
         new TableOptions(
-            Backend.textAt(table, "comment"),
+            DriverValues.textAt(table, "comment"),
             table.getInt("gc_grace_seconds"),
             table.getInt("default_time_to_live"),
             Map.of());

@@ -59,7 +59,7 @@ record Writes(Backend backend, GatewayCatalog catalog) {
   private Statement<?> request(BatchType type, List<Cql> statements, Consistency consistency) {
     return backend
         .batch(type, statements)
-        .setConsistencyLevel(Backend.level(consistency))
+        .setConsistencyLevel(DriverValues.level(consistency))
         .setIdempotent(!type.equals(BatchType.COUNTER));
   }
 

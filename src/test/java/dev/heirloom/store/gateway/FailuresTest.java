@@ -189,7 +189,8 @@ class FailuresTest {
         new BackendSettings(SharedCluster.settings().nodes(), "mars", null, null);
 
     assertThatIOException()
-        .isThrownBy(() -> GatewayStore.connect(BackendSettings.of(closed)))
+        .isThrownBy(
+            () -> GatewayStore.connect(new BackendSettings(List.of(closed), null, null, null)))
         .withMessageContainingAll(":" + closed.getPort(), "Connection refused");
     assertThatIOException()
         .isThrownBy(() -> GatewayStore.connect(elsewhere))

@@ -5,6 +5,7 @@ import dev.heirloom.store.Rows;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * A keyspace on the shared Cassandra 5 node, a gateway to it, and a way round the gateway.
@@ -15,7 +16,8 @@ record SharedCluster(String keyspace, CqlSession direct, GatewayStore store)
     implements AutoCloseable {
 
   static BackendSettings settings() {
-    return BackendSettings.of(RealCassandra.shared(Release.V5_0).nativeAddress());
+    return new BackendSettings(
+        List.of(RealCassandra.shared(Release.V5_0).nativeAddress()), null, null, null);
   }
 
   /** Creates the keyspace and then the tables, which go by {@code %s.name}. */
