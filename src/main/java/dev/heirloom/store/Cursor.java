@@ -3,6 +3,7 @@ package dev.heirloom.store;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,20 @@ public interface Cursor<T> extends AutoCloseable {
 
   @Override
   default void close() {}
+
+  /**
+   * Hands the next items, up to {@code most}, to {@code receiver}, and says how many there were.
+   */
+  default int feed(Consumer<T> receiver, int most) {
+    for (int fed = 0; fed < most; fed++) {
+      T item = next();
+      if (item == null) {
+        return fed;
+      }
+      receiver.accept(item);
+    }
+    return most;
+  }
 
   /** Each item as {@code mapper} changes it. Closing the result closes this cursor. */
   default <R> Cursor<R> map(Function<? super T, ? extends R> mapper) {
@@ -51,6 +66,11 @@ public interface Cursor<T> extends AutoCloseable {
       @Override
       public @Nullable T next() {
         return source.next();
+      }
+
+      @Override
+      public int feed(Consumer<T> receiver, int most) {
+        return source.feed(receiver, most);
       }
 
       @Override

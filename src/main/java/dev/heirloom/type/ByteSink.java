@@ -41,8 +41,7 @@ public final class ByteSink {
 
   /** Appends the low eight bits. */
   public ByteSink putByte(int value) {
-    int position = reserve(1);
-    array[position] = (byte) value;
+    setByte(reserve(1), value);
     return this;
   }
 
@@ -60,14 +59,12 @@ public final class ByteSink {
   }
 
   public ByteSink putLong(long value) {
-    int position = reserve(Long.BYTES);
-    LONGS.set(array, position, value);
+    setLong(reserve(Long.BYTES), value);
     return this;
   }
 
   public ByteSink put(Bytes bytes) {
-    int position = reserve(bytes.length());
-    bytes.copyTo(array, position);
+    set(reserve(bytes.length()), bytes);
     return this;
   }
 
@@ -88,9 +85,39 @@ public final class ByteSink {
     return putShort(0);
   }
 
-  /** Overwrites four bytes that were appended earlier, such as a length not known at the time. */
-  public void setInt(int position, int value) {
+  /** Appends {@code count} bytes for the set methods to fill, and returns where they start. */
+  public int reserve(int count) {
+    int position = size;
+    int end = Math.addExact(position, count);
+    if (end > array.length) {
+      array = growth.grow(array, end);
+    }
+    size = end;
+    return position;
+  }
+
+  /** Overwrites what was appended or reserved earlier, and returns the position after it. */
+  public int set(int position, Bytes bytes) {
+    bytes.copyTo(array, position);
+    return position + bytes.length();
+  }
+
+  /** Like {@link #set}, for the low eight bits. */
+  public int setByte(int position, int value) {
+    array[position] = (byte) value;
+    return position + 1;
+  }
+
+  /** Like {@link #set}, for four bytes. */
+  public int setInt(int position, int value) {
     INTS.set(array, position, value);
+    return position + Integer.BYTES;
+  }
+
+  /** Like {@link #set}, for eight bytes. */
+  public int setLong(int position, long value) {
+    LONGS.set(array, position, value);
+    return position + Long.BYTES;
   }
 
   /** Inverts every bit from {@code position} on, which reverses the order of prefix-free keys. */
@@ -121,15 +148,5 @@ public final class ByteSink {
 
   public byte[] toArray() {
     return Arrays.copyOf(array, size);
-  }
-
-  private int reserve(int count) {
-    int position = size;
-    int end = Math.addExact(position, count);
-    if (end > array.length) {
-      array = growth.grow(array, end);
-    }
-    size = end;
-    return position;
   }
 }

@@ -21,6 +21,9 @@ final class CellWriter {
   private static final int COUNTER_COLUMN = 3;
   private static final int COUNTER_SUPER_COLUMN = 4;
 
+  private static final int FIELD_HEADER_BYTES = 3;
+  private static final int STOP_BYTES = 1;
+
   private final ByteSink out;
 
   CellWriter(ByteSink out) {
@@ -102,17 +105,16 @@ final class CellWriter {
       boolean reversed = query.selection().reversed();
       return superColumns(new SuperColumns(cells, parent.nameType()), counters, reversed, count);
     }
-    boolean subcolumns = parent.superColumn() != null;
-    for (int written = 0; written < count; written++) {
-      Cell cell = cells.next();
-      if (cell == null) {
-        return written;
-      }
-      field(TType.STRUCT, counters ? COUNTER_COLUMN : COLUMN);
-      column(subcolumns ? SuperColumns.subcolumnName(cell) : cell.name(), cell, counters);
-      stop();
-    }
-    return count;
+    Cursor<Cell> columns =
+        parent.superColumn() == null ? cells : cells.map(SuperColumns::subcolumn);
+    return columns.feed(cell -> child(cell, counters), count);
+  }
+
+  /** Most of what a server sends goes through here, so it asks the sink for room only once. */
+  private void child(Cell cell, boolean counter) {
+    int at = out.reserve(FIELD_HEADER_BYTES + sizeOfColumn(cell, counter) + STOP_BYTES);
+    at = setField(at, TType.STRUCT, counter ? COUNTER_COLUMN : COLUMN);
+    out.setByte(setColumn(at, cell, counter), TType.STOP);
   }
 
   private int superColumns(SuperColumns source, boolean counters, boolean reversed, int count) {
@@ -141,8 +143,9 @@ final class CellWriter {
     int first = out.size();
     int size = 0;
     for (Cell cell = source.nextCell(); cell != null; cell = source.nextCell()) {
-      int start = out.size();
-      column(SuperColumns.subcolumnName(cell), cell, counters);
+      Cell column = SuperColumns.subcolumn(cell);
+      int start = out.reserve(sizeOfColumn(column, counters));
+      setColumn(start, column, counters);
       if (descending) {
         mirrorFrom(start);
       }
@@ -154,20 +157,37 @@ final class CellWriter {
     out.setInt(sizeAt, size);
   }
 
-  private void column(Bytes name, Cell cell, boolean counter) {
-    field(TType.STRING, 1);
-    binary(name);
+  private static int sizeOfColumn(Cell cell, boolean counter) {
+    int name = FIELD_HEADER_BYTES + Integer.BYTES + cell.name().length();
+    int value = counter ? 0 : FIELD_HEADER_BYTES + Integer.BYTES + cell.value().length();
+    int timestampOrTotal = FIELD_HEADER_BYTES + Long.BYTES;
+    int ttl = !counter && cell.ttl() > 0 ? FIELD_HEADER_BYTES + Integer.BYTES : 0;
+    return name + value + timestampOrTotal + ttl + STOP_BYTES;
+  }
+
+  /** Fills reserved room with a {@code Column} or a {@code CounterColumn}, and returns its end. */
+  private int setColumn(int start, Cell cell, boolean counter) {
+    int at = setBinary(setField(start, TType.STRING, 1), cell.name());
     if (counter) {
-      field(TType.I64, 2).put(cell.value());
+      at = out.set(setField(at, TType.I64, 2), cell.value());
     } else {
-      field(TType.STRING, 2);
-      binary(cell.value());
-      field(TType.I64, 3).putLong(cell.timestamp());
+      at = setBinary(setField(at, TType.STRING, 2), cell.value());
+      at = out.setLong(setField(at, TType.I64, 3), cell.timestamp());
       if (cell.ttl() > 0) {
-        field(TType.I32, 4).putInt(cell.ttl());
+        at = out.setInt(setField(at, TType.I32, 4), cell.ttl());
       }
     }
-    stop();
+    return out.setByte(at, TType.STOP);
+  }
+
+  /** This also zeroes the byte after the header, which the field's value then takes. */
+  private int setField(int at, byte type, int id) {
+    out.setInt(at, type << 24 | id << 8);
+    return at + FIELD_HEADER_BYTES;
+  }
+
+  private int setBinary(int at, Bytes bytes) {
+    return out.set(out.setInt(at, bytes.length()), bytes);
   }
 
   private void mirrorFrom(int position) {

@@ -20,8 +20,10 @@ final class SuperColumns {
     this.ahead = cells.next();
   }
 
-  static Bytes subcolumnName(Cell cell) {
-    return Composite.decode(cell.name()).components().get(1);
+  /** The cell under its name within its super column. */
+  static Cell subcolumn(Cell cell) {
+    Bytes name = Composite.decode(cell.name()).components().get(1);
+    return new Cell(name, cell.value(), cell.timestamp(), cell.ttl(), cell.expiresAt());
   }
 
   /** Moves to the next super column, and returns its name, or null after the last. */

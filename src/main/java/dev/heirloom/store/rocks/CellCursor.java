@@ -9,6 +9,7 @@ import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The selected live cells of one row, read a run at a time from a scanner that it borrows. */
@@ -53,6 +54,30 @@ final class CellCursor implements Cursor<Cell> {
       }
     }
     return null;
+  }
+
+  /** In this loop the compiler sees a cell's whole life, and so need not allocate it. */
+  @Override
+  public int feed(Consumer<Cell> receiver, int most) {
+    int wanted = Math.min(most, remaining);
+    int fed = 0;
+    while (fed < wanted && (low < high || advance())) {
+      fed += feedFromRun(requireNonNull(run), receiver, wanted - fed);
+    }
+    remaining -= fed;
+    return fed;
+  }
+
+  private int feedFromRun(Run cells, Consumer<Cell> receiver, int most) {
+    int fed = 0;
+    while (fed < most && low < high) {
+      Cell cell = cells.get(reversed ? --high : low++);
+      if (cell.isLiveAt(now)) {
+        receiver.accept(cell);
+        fed++;
+      }
+    }
+    return fed;
   }
 
   /** Moves on to the next run that has selected cells, if there is one. */
@@ -104,7 +129,7 @@ final class CellCursor implements Cursor<Cell> {
     if (reversed) {
       return low == 0;
     }
-    Place reach = Place.inKey(scanner.key(), row.runsPrefix().length());
-    return high == run.size() && reach.isBefore(Place.lastOf(slice, row.definition().comparator()));
+    return high == run.size()
+        && row.reachOf(scanner.key()).isBefore(Place.lastOf(slice, row.definition().comparator()));
   }
 }

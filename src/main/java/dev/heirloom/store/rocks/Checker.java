@@ -58,7 +58,7 @@ final class Checker {
     rows++;
     Place previous = Place.START;
     for (; scanner.isUnder(row.runsPrefix()); scanner.next()) {
-      Place last = Place.inKey(scanner.key(), row.runsPrefix().length());
+      Place last = row.reachOf(scanner.key());
       try {
         checkRun(row, Run.decode(scanner.value(), row.definition()), previous, last);
       } catch (IndexOutOfBoundsException | InvalidValueException e) {

@@ -8,9 +8,9 @@ import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionOptions;
 import org.rocksdb.CompressionType;
+import org.rocksdb.HyperClockCache;
 import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
-import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.StringAppendOperator;
 import org.rocksdb.TablePropertiesCollectorFactory;
@@ -22,6 +22,10 @@ import org.slf4j.LoggerFactory;
 final class DatabaseOptions implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger("rocksdb");
   private static final long MEBIBYTE = 1 << 20;
+
+  // These leave the cache's table and its number of shards to RocksDB.
+  private static final long SIZE_TO_FIT = 0;
+  private static final int SHARD_TO_FIT = -1;
 
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
   private final Options options = own(new Options());
@@ -43,7 +47,7 @@ final class DatabaseOptions implements AutoCloseable {
                 ? WALRecoveryMode.PointInTimeRecovery
                 : WALRecoveryMode.TolerateCorruptedTailRecords)
         .setMergeOperator(own(new StringAppendOperator("")))
-        .setWriteBufferSize(32 * MEBIBYTE)
+        .setWriteBufferSize(64 * MEBIBYTE)
         .setMaxWriteBufferNumber(2)
         .setAllowConcurrentMemtableWrite(false)
         // Reserving room for the log and manifest would make an empty store look large.
@@ -79,7 +83,7 @@ final class DatabaseOptions implements AutoCloseable {
   private BlockBasedTableConfig tableFormat(long cacheBytes) {
     return new BlockBasedTableConfig()
         .setBlockSize(8_192)
-        .setBlockCache(own(new LRUCache(cacheBytes)))
+        .setBlockCache(own(new HyperClockCache(cacheBytes, SIZE_TO_FIT, SHARD_TO_FIT, false)))
         .setFilterPolicy(own(new BloomFilter()))
         .setIndexType(IndexType.kTwoLevelIndexSearch)
         .setPartitionFilters(true)

@@ -4,7 +4,6 @@ import dev.heirloom.model.KeyRange;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.rocks.Keys.Section;
 import dev.heirloom.store.rocks.Keys.Span;
-import dev.heirloom.type.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a range, in ring order. Others may move the scanner between two steps. */
@@ -12,7 +11,7 @@ final class RowWalk implements Cursor<StoredRow> {
   private final Scanner scanner;
   private final StoredTable table;
   private final Span span;
-  private @Nullable Bytes lastRunOfPrevious;
+  private @Nullable StoredRow previous;
 
   RowWalk(Scanner scanner, StoredTable table, KeyRange range) {
     this.scanner = scanner;
@@ -22,18 +21,18 @@ final class RowWalk implements Cursor<StoredRow> {
 
   @Override
   public @Nullable StoredRow next() {
-    if (lastRunOfPrevious == null) {
+    if (previous == null) {
       scanner.seek(span.from());
-    } else if (scanner.isValid() && scanner.key().equals(lastRunOfPrevious)) {
+    } else if (scanner.isUnder(previous.runsPrefix())
+        && previous.reachOf(scanner.key()).equals(Place.END)) {
       scanner.next();
     } else {
-      scanner.seek(Span.under(lastRunOfPrevious).to());
+      scanner.seek(Span.under(previous.runsPrefix()).to());
     }
     if (!scanner.isValid() || scanner.key().compareTo(span.to()) >= 0) {
       return null;
     }
-    StoredRow row = StoredRow.ofRun(table, scanner.key());
-    lastRunOfPrevious = row.runKey(Place.END);
-    return row;
+    previous = StoredRow.ofRun(table, scanner.key());
+    return previous;
   }
 }

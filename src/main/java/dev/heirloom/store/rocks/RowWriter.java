@@ -110,7 +110,7 @@ final class RowWriter {
       loaded = Run.decode(encoded, row.definition());
       Place firstCell = loaded.isEmpty() ? place : row.placeOf(loaded.name(0));
       Place first = !exists ? Place.START : firstCell.isBefore(place) ? firstCell : place;
-      Place last = exists ? Place.inKey(scanner.key(), row.runsPrefix().length()) : Place.END;
+      Place last = exists ? row.reachOf(scanner.key()) : Place.END;
       Extent found =
           new Extent(
               first, last, encoded.length(), Run.countAppended(encoded), loaded.firstExpiry());

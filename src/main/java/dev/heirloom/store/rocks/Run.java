@@ -75,7 +75,7 @@ final class Run extends AbstractList<Cell> implements RandomAccess {
 
   @Override
   public Cell get(int index) {
-    return RunFormat.cell(entries, starts[Objects.checkIndex(index, size)]);
+    return RunFormat.cell(entries, starts[Objects.checkIndex(index, size)], starts[index + 1]);
   }
 
   Bytes name(int index) {
@@ -86,7 +86,7 @@ final class Run extends AbstractList<Cell> implements RandomAccess {
   long firstExpiry() {
     long first = Cell.NEVER;
     for (int i = 0; i < size; i++) {
-      first = Math.min(first, RunFormat.expiresAt(entries, starts[i]));
+      first = Math.min(first, RunFormat.expiresAt(entries, starts[i], starts[i + 1]));
     }
     return first;
   }
@@ -150,10 +150,10 @@ final class Run extends AbstractList<Cell> implements RandomAccess {
 
   private Run withAppended() {
     List<Cell> appended = new ArrayList<>();
-    for (int entry = starts[size];
-        entry < entries.length();
-        entry = RunFormat.after(entries, entry)) {
-      appended.add(RunFormat.cell(entries, entry));
+    for (int entry = starts[size]; entry < entries.length(); ) {
+      int end = RunFormat.after(entries, entry);
+      appended.add(RunFormat.cell(entries, entry, end));
+      entry = end;
     }
     appended.sort(comparing(Cell::name, table.comparator()));
     return with(appended);

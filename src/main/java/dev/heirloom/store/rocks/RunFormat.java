@@ -51,47 +51,41 @@ final class RunFormat {
   }
 
   static Bytes name(Bytes run, int entry) {
-    return sized(run, entry + 1);
+    return run.slice(startOfSized(run, entry + 1), endOfSized(run, entry + 1));
   }
 
-  static Cell cell(Bytes run, int entry) {
+  /** The cell of the entry that ends at {@code end}. */
+  static Cell cell(Bytes run, int entry, int end) {
     int value = endOfSized(run, entry + 1);
-    int timestamp = endOfSized(run, value);
-    int ttl = timestamp + Long.BYTES;
     boolean expires = expires(run, entry);
+    int timestamp = end - Long.BYTES - (expires ? EXPIRY_BYTES : 0);
     return new Cell(
         name(run, entry),
-        sized(run, value),
+        run.slice(startOfSized(run, value), timestamp),
         run.getLong(timestamp),
-        expires ? run.getInt(ttl) : 0,
-        expiresAt(run, entry));
+        expires ? run.getInt(timestamp + Long.BYTES) : 0,
+        expiresAt(run, entry, end));
   }
 
-  static long expiresAt(Bytes run, int entry) {
-    return expires(run, entry) ? run.getLong(after(run, entry) - Long.BYTES) : Cell.NEVER;
+  static long expiresAt(Bytes run, int entry, int end) {
+    return expires(run, entry) ? run.getLong(end - Long.BYTES) : Cell.NEVER;
   }
 
   private static boolean expires(Bytes run, int entry) {
     return (run.get(entry) & EXPIRING) != 0;
   }
 
-  private static Bytes sized(Bytes run, int varint) {
-    int start = varint + 1;
-    while (run.get(start - 1) < 0) {
-      start++;
-    }
-    return run.slice(start, endOfSized(run, varint));
+  private static int startOfSized(Bytes run, int varint) {
+    return run.get(varint) >= 0 ? varint + 1 : startOfSized(run, varint + 1);
   }
 
   private static int endOfSized(Bytes run, int varint) {
-    int position = varint;
-    int octet = run.get(position++);
-    int length = octet & 0x7f;
-    for (int shift = 7; octet < 0; shift += 7) {
-      octet = run.get(position++);
-      length |= (octet & 0x7f) << shift;
-    }
-    return position + length;
+    return startOfSized(run, varint) + varintAt(run, varint);
+  }
+
+  private static int varintAt(Bytes run, int position) {
+    int octet = run.get(position);
+    return octet >= 0 ? octet : (octet & 0x7f) | varintAt(run, position + 1) << 7;
   }
 
   private static void put(Cell cell, int flags, ByteSink out) {

@@ -59,6 +59,11 @@ final class StoredRow {
     return Keys.join(runsPrefix, last.bytes());
   }
 
+  /** The reverse of {@link #runKey}. */
+  Place reachOf(Bytes runKey) {
+    return Place.inKey(runKey, runsPrefix.length());
+  }
+
   Bytes tombstonesPrefix() {
     return Keys.join(Section.TOMBSTONES.in(table.space()), encoded());
   }

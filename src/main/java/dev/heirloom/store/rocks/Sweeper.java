@@ -90,7 +90,7 @@ final class Sweeper {
           }
         }
         if (nextExpiry != Cell.NEVER) {
-          Place run = Place.inKey(runs.key(), row.runsPrefix().length());
+          Place run = row.reachOf(runs.key());
           batch.put(Reminder.ofExpiry(row, run, nextExpiry), Bytes.EMPTY);
         }
       }
