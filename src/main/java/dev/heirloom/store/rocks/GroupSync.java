@@ -1,57 +1,59 @@
 package dev.heirloom.store.rocks;
 
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/** Lets concurrent writers share a sync: one does it for all who had written before it began. */
+/**
+ * Lets concurrent writers share a sync. The first to arrive opens a group, which others join until
+ * the previous group's sync has ended, and then syncs for them all. Each waiter is woken once.
+ */
 final class GroupSync {
   private final Runnable sync;
-  private final Lock lock = new ReentrantLock();
-  private final Condition syncEnded = lock.newCondition();
-  private long requested;
-  private long completed;
-  private boolean syncing;
+  private final Object turn = new Object();
+
+  /** The outcome of the group that can still be joined: a failure, or none. */
+  private final AtomicReference<@Nullable CompletableFuture<Optional<RuntimeException>>> open =
+      new AtomicReference<>();
+
+  private boolean lastWasShared;
 
   GroupSync(Runnable sync) {
     this.sync = sync;
   }
 
-  /** Returns once a sync that began after this call has succeeded. */
+  /** Returns once a sync that began after this call has succeeded, or throws its failure. */
   void await() {
-    long covered;
-    lock.lock();
-    try {
-      long ticket = ++requested;
-      while (syncing && completed < ticket) {
-        syncEnded.awaitUninterruptibly();
-      }
-      if (completed >= ticket) {
-        return;
-      }
-      syncing = true;
-      covered = requested;
-    } finally {
-      lock.unlock();
+    CompletableFuture<Optional<RuntimeException>> own = new CompletableFuture<>();
+    CompletableFuture<Optional<RuntimeException>> joined = open.compareAndExchange(null, own);
+    if (joined == null) {
+      lead(own);
     }
-    lead(covered);
+    Optional<RuntimeException> failure = (joined == null ? own : joined).join();
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
   }
 
-  /** If the sync fails, each waiter tries one of its own, and so hears of the failure itself. */
-  private void lead(long covered) {
-    boolean succeeded = false;
+  @SuppressWarnings("ThreadPriorityCheck")
+  private void lead(CompletableFuture<Optional<RuntimeException>> group) {
     try {
-      sync.run();
-      succeeded = true;
-    } finally {
-      lock.lock();
-      try {
-        completed = succeeded ? covered : completed;
-        syncing = false;
-        syncEnded.signalAll();
-      } finally {
-        lock.unlock();
+      synchronized (turn) {
+        if (lastWasShared) {
+          // Writers that wait for a processor can then join, where each would need a sync of its
+          // own.
+          Thread.yield();
+        }
+        open.set(null);
+        sync.run();
+        lastWasShared = group.getNumberOfDependents() > 0;
       }
+      group.complete(Optional.empty());
+    } catch (RuntimeException e) {
+      group.complete(Optional.of(e));
+    } catch (Error e) {
+      group.completeExceptionally(e);
     }
   }
 }

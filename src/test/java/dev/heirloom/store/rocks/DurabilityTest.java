@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -65,7 +66,7 @@ class DurabilityTest {
     doAnswer(
             call -> {
               begun.incrementAndGet();
-              mayEnd.acquire();
+              assertThat(mayEnd.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
               return call.callRealMethod();
             })
         .when(test.database)
@@ -145,7 +146,7 @@ class DurabilityTest {
   }
 
   private static boolean waits(Thread thread) {
-    return thread.getState() == Thread.State.WAITING;
+    return thread.getState() == Thread.State.WAITING || thread.getState() == Thread.State.BLOCKED;
   }
 
   private Thread startWriter(int row) {
