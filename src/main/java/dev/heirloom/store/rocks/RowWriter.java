@@ -160,7 +160,13 @@ final class RowWriter {
       batch.delete(row.runKey(extent.last));
       outline.forget(extent.last);
     } else {
-      put(run.pieces(), extent);
+      List<Run> pieces = run.pieces();
+      if (extent.last.equals(Place.END) && pieces.size() > 1 && kept.size() < arriving.size()) {
+        // A row that grows by whole runs keeps its last one empty, so the next write rewrites
+        // nothing.
+        pieces.add(Run.decode(Bytes.EMPTY, row.definition()));
+      }
+      put(pieces, extent);
     }
   }
 
@@ -193,7 +199,7 @@ final class RowWriter {
   /** As late as can be, or each write just ahead of a huge cell would have to rewrite it. */
   private Place border(Run piece, Run next) {
     Place last = row.placeOf(piece.name(piece.size() - 1));
-    Place justAhead = row.placeOf(next.name(0)).shortened();
+    Place justAhead = next.isEmpty() ? last : row.placeOf(next.name(0)).shortened();
     return last.isBefore(justAhead) ? justAhead : last;
   }
 

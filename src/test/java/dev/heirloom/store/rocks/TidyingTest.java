@@ -118,7 +118,7 @@ class TidyingTest {
     }
 
     Bytes runs = Keys.Section.RUNS.in(1);
-    assertThat(test.dataKeys()).filteredOn(key -> key.startsWith(runs)).hasSize(1);
+    assertThat(test.dataKeys()).filteredOn(key -> key.startsWith(runs)).hasSizeLessThanOrEqualTo(2);
     assertThat(new Checker(test.database).check().cells()).isEqualTo(1);
   }
 
