@@ -27,6 +27,10 @@ record Loading(Settings settings, Report report) {
         crew.first()
             .thrift
             .system_add_column_family(family.definition().setKey_validation_class("UTF8Type"));
+        // The batch workload met a warm and quiet server too.
+        secondsToLoad(csv, server.address(), family);
+        crew.first().thrift.truncate(family.name());
+        server.meter().awaitQuiet();
         double loaded = settings.manyCells / secondsToLoad(csv, server.address(), family);
         report.table("The loader", "", "heirloom load", "The batch workload", "Share");
         report.row("Cells a second", loaded, batched, loaded / batched);
