@@ -17,6 +17,14 @@ public sealed interface Change {
   /** Deletes one cell. A counter stays deleted, whatever comes later, until gc_grace has passed. */
   record Delete(Bytes name, long timestamp) implements Change {}
 
-  /** Deletes a slice of cells, or with {@link Slice#ALL} the row. */
-  record DeleteSlice(Slice slice, long timestamp) implements Change {}
+  /**
+   * Deletes a slice of cells, or with {@link Slice#ALL} the row. Only the embedded store can spare
+   * a bound, and only its CQL asks for that.
+   */
+  record DeleteSlice(Slice slice, boolean sparesFirst, boolean sparesLast, long timestamp)
+      implements Change {
+    public DeleteSlice(Slice slice, long timestamp) {
+      this(slice, false, false, timestamp);
+    }
+  }
 }

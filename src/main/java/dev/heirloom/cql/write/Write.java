@@ -133,9 +133,7 @@ public final class Write {
     for (Bytes key : keys) {
       Consumer<Change> changes = change -> mutations.add(table.stored(), key, change);
       if (statement.kind() == Kind.DELETE && operations.isEmpty()) {
-        new RowDeletion(table, where.clustering(), reader)
-            .of(key, stamp.timestamp(), scope)
-            .forEach(changes);
+        new RowDeletion(table, where.clustering()).of(stamp.timestamp(), scope).forEach(changes);
         continue;
       }
       for (List<Bytes> row : rows) {

@@ -2,7 +2,6 @@ package dev.heirloom.store.rocks;
 
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
-import dev.heirloom.model.Slice;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
@@ -34,17 +33,27 @@ final class RowEdit {
       } else if (change instanceof Change.Delete delete) {
         long timestamp =
             row.definition().isCounter() ? Long.MAX_VALUE : origin + delete.timestamp();
-        delete(Slice.only(delete.name()), timestamp, now);
+        delete(delete.name(), timestamp, now);
       } else if (change instanceof Change.DeleteSlice delete) {
-        delete(delete.slice(), origin + delete.timestamp(), now);
+        delete(delete, origin + delete.timestamp(), now);
       }
     }
   }
 
-  void delete(Slice slice, long timestamp, long madeAt) {
+  void delete(Bytes name, long timestamp, long madeAt) {
+    Place place = row.placeOf(name);
+    tombstones.add(new Tombstone(place, place.successor(), timestamp, madeAt));
+  }
+
+  private void delete(Change.DeleteSlice range, long timestamp, long madeAt) {
     DataType comparator = row.definition().comparator();
-    Place afterLast = Place.lastOf(slice, comparator).successor();
-    tombstones.add(new Tombstone(Place.firstOf(slice, comparator), afterLast, timestamp, madeAt));
+    Place first = Place.firstOf(range.slice(), comparator);
+    Place last = Place.lastOf(range.slice(), comparator);
+    Place from = range.sparesFirst() ? first.successor() : first;
+    Place to = range.sparesLast() ? last : last.successor();
+    if (from.isBefore(to)) {
+      tombstones.add(new Tombstone(from, to, timestamp, madeAt));
+    }
   }
 
   private void add(Cell cell) {

@@ -2,7 +2,6 @@ package dev.heirloom.store.rocks;
 
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.RequestException;
-import dev.heirloom.model.Slice;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.rocks.Keys.Section;
 import dev.heirloom.store.rocks.Keys.Span;
@@ -86,7 +85,7 @@ final class Sweeper {
           if (cell.isLiveAt(now)) {
             nextExpiry = Math.min(nextExpiry, cell.expiresAt());
           } else {
-            edit.delete(Slice.only(cell.name()), cell.timestamp(), cell.expiresAt() - cell.ttl());
+            edit.delete(cell.name(), cell.timestamp(), cell.expiresAt() - cell.ttl());
           }
         }
         if (nextExpiry != Cell.NEVER) {

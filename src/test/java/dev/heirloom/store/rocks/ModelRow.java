@@ -55,7 +55,14 @@ final class ModelRow {
   }
 
   private boolean covers(Change.DeleteSlice deletion, Cell cell) {
+    Slice slice = deletion.slice();
     return cell.timestamp() <= deletion.timestamp()
-        && deletion.slice().contains(cell.name(), comparator);
+        && slice.contains(cell.name(), comparator)
+        && !(deletion.sparesFirst() && isNamed(cell, slice.first()))
+        && !(deletion.sparesLast() && isNamed(cell, slice.last()));
+  }
+
+  private boolean isNamed(Cell cell, Bytes bound) {
+    return bound != null && comparator.compare(cell.name(), bound) == 0;
   }
 }

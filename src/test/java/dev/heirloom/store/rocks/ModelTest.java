@@ -14,12 +14,14 @@ import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
+import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.Values;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +104,7 @@ class ModelTest {
     }
     return choice < 196
         ? new Change.Delete(pick(names), timestamp)
-        : new Change.DeleteSlice(slice(), timestamp);
+        : new Change.DeleteSlice(slice(), random.nextBoolean(), random.nextBoolean(), timestamp);
   }
 
   /** Large enough that a row has many runs. */
@@ -150,10 +152,27 @@ class ModelTest {
           actual
               .store
               .scan(table, KeyRange.ALL, filters, selection, Consistency.ONE)
-              .map(row -> row.cells().toList())
+              .map(row -> inPortions(row.cells()))
               .filter(cells -> !cells.isEmpty())
               .toList();
       assertThat(scanned).isEqualTo(expected);
+    }
+  }
+
+  /** Takes cells as the server's answers do, and by turns one at a time. */
+  private List<Cell> inPortions(Cursor<Cell> cursor) {
+    List<Cell> cells = new ArrayList<>();
+    while (true) {
+      int before = cells.size();
+      int portion = random.nextInt(20);
+      assertThat(cursor.feed(cells::add, portion))
+          .isEqualTo(cells.size() - before)
+          .isLessThanOrEqualTo(portion);
+      Cell next = cursor.next();
+      if (next == null) {
+        return cells;
+      }
+      cells.add(next);
     }
   }
 
