@@ -29,6 +29,7 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TIOStreamTransport;
 import org.apache.thrift.transport.TTransportException;
+import org.apache.thrift.transport.layered.TFastFramedTransport;
 import org.apache.thrift.transport.layered.TFramedTransport;
 import org.jspecify.annotations.Nullable;
 
@@ -117,7 +118,11 @@ final class ThriftSocket implements AutoCloseable {
     TIOStreamTransport streams =
         new TIOStreamTransport(
             limits, new BufferedInputStream(channel.getInputStream()), channel.getOutputStream());
-    return new Cassandra.Client(new TBinaryProtocol(new TFramedTransport(streams, LARGEST_ANSWER)));
+    // The fast transport reuses its buffer, so it is not for answers, whose cells point into
+    // theirs.
+    return new Cassandra.Client(
+        new TBinaryProtocol(new TFramedTransport(streams, LARGEST_ANSWER)),
+        new TBinaryProtocol(new TFastFramedTransport(streams)));
   }
 
   private Socket secure(SSLContext tls) throws IOException {
