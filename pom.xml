@@ -14,6 +14,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <skipTests>false</skipTests>
+    <!-- For the tests' JVMs, which end before the optimizing compiler would pay. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <thrift.home>${project.build.directory}/thrift-compiler</thrift.home>
     <thrift.sources>${project.build.directory}/generated-sources/thrift</thrift.sources>
   </properties>
@@ -435,6 +437,7 @@
           <settingsFile>src/it/settings.xml</settingsFile>
           <mergeUserSettings>true</mergeUserSettings>
           <goals><goal>test</goal></goals>
+          <mavenOpts>${argLine}</mavenOpts>
           <streamLogsOnFailures>true</streamLogsOnFailures>
         </configuration>
         <executions>
