@@ -4,17 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heirloom.store.gateway.BackendSettings;
 import dev.heirloom.store.gateway.GatewayStore;
+import dev.heirloom.tls.Keystore;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -98,30 +95,15 @@ final class GatewayOptions {
 
   private SSLContext tlsContext(Map<String, String> environment) {
     try {
-      TrustManagerFactory trust =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(
+      return Keystore.context(
+          keystore == null
+              ? null
+              : new Keystore(keystore, secret(environment, KEYSTORE_PASSWORD, keystore)),
           truststore == null
               ? null
-              : load(truststore, secret(environment, TRUSTSTORE_PASSWORD, truststore)));
-      KeyManagerFactory identity =
-          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-      String password = keystore == null ? "" : secret(environment, KEYSTORE_PASSWORD, keystore);
-      identity.init(keystore == null ? null : load(keystore, password), password.toCharArray());
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
-      return context;
-    } catch (GeneralSecurityException e) {
-      throw new CommandFailure("cannot set up TLS to Cassandra: " + e.getMessage());
-    }
-  }
-
-  private static KeyStore load(Path file, String password) {
-    try {
-      return KeyStore.getInstance(file.toFile(), password.toCharArray());
-    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-      throw new CommandFailure(
-          "cannot read " + file + " as a PKCS #12 or JKS file: " + e.getMessage());
+              : new Keystore(truststore, secret(environment, TRUSTSTORE_PASSWORD, truststore)));
+    } catch (IOException e) {
+      throw new CommandFailure(String.valueOf(e.getMessage()));
     }
   }
 

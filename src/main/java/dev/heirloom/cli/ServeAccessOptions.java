@@ -1,7 +1,7 @@
 package dev.heirloom.cli;
 
 import dev.heirloom.access.Authenticator;
-import dev.heirloom.server.net.Keystores;
+import dev.heirloom.tls.Keystore;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -45,6 +45,6 @@ final class ServeAccessOptions {
     if (password == null) {
       throw new CommandFailure("set " + PASSWORD_VARIABLE + " to the password of " + keystore);
     }
-    return Keystores.serverContext(keystore, password);
+    return Keystore.context(new Keystore(keystore, password), null);
   }
 }

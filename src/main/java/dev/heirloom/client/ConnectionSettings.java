@@ -2,13 +2,11 @@ package dev.heirloom.client;
 
 import dev.heirloom.client.HeirloomException.Kind;
 import dev.heirloom.thrift.ConsistencyLevel;
+import dev.heirloom.tls.Keystore;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,17 +72,9 @@ public record ConnectionSettings(
   /** Uses TLS, and trusts only the certificates in a PKCS #12 or JKS file. */
   public ConnectionSettings withTls(Path truststore, String password) {
     try {
-      TrustManagerFactory trust =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(KeyStore.getInstance(truststore.toFile(), password.toCharArray()));
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return withTls(context);
-    } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-      throw new HeirloomException(
-          Kind.ACCESS_DENIED,
-          "Cannot read the truststore " + truststore + ": " + e.getMessage(),
-          e);
+      return withTls(Keystore.context(null, new Keystore(truststore, password)));
+    } catch (IOException e) {
+      throw new HeirloomException(Kind.ACCESS_DENIED, "TLS failed: " + e.getMessage(), e);
     }
   }
 

@@ -49,7 +49,7 @@ class GatewayOptionsTest {
     GatewayOptions options = options("--cql=127.0.0.1", "--cql-truststore=" + file);
 
     assertThatThrownBy(() -> options.settings(Map.of("HEIRLOOM_CQL_TRUSTSTORE_PASSWORD", "")))
-        .hasMessageStartingWith("cannot read " + file + " as a PKCS #12 or JKS file");
+        .hasMessageStartingWith("cannot use " + file + " as a PKCS #12 or JKS");
   }
 
   @Test

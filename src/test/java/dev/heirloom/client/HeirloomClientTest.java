@@ -132,8 +132,7 @@ class HeirloomClientTest {
       assertFails(() -> HeirloomClient.connect(misnamed), Kind.CONNECTION, "localhost found");
       assertFails(() -> HeirloomClient.connect(distrusting), Kind.CONNECTION, "TLS failed");
       assertFails(() -> HeirloomClient.connect(plain), Kind.CONNECTION, "does it need TLS?");
-      assertFails(
-          () -> plain.withTls(keystore, "wrong"), Kind.ACCESS_DENIED, "Cannot read the truststore");
+      assertFails(() -> plain.withTls(keystore, "wrong"), Kind.ACCESS_DENIED, "JKS truststore");
     }
   }
 

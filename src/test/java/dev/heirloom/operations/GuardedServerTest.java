@@ -12,9 +12,9 @@ import static org.awaitility.Awaitility.await;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.HeirloomException;
-import dev.heirloom.server.net.Keystores;
 import dev.heirloom.testing.Project;
 import dev.heirloom.thrift.AuthenticationException;
+import dev.heirloom.tls.Keystore;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -140,10 +140,10 @@ class GuardedServerTest {
 
   @Test
   void aKeystoreThatCannotBeUsedIsNamed() {
-    assertThatThrownBy(() -> Keystores.serverContext(keystore, "wrong"))
+    assertThatThrownBy(() -> Keystore.context(new Keystore(keystore, "wrong"), null))
         .hasMessageContainingAll(keystore.toString(), "password");
-    assertThatThrownBy(() -> Keystores.serverContext(users, KEYSTORE_PASSWORD))
-        .hasMessageContainingAll(users.toString(), "PKCS12");
+    assertThatThrownBy(() -> Keystore.context(new Keystore(users, KEYSTORE_PASSWORD), null))
+        .hasMessageContainingAll(users.toString(), "PKCS #12");
   }
 
   @Test
