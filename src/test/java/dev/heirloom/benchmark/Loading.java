@@ -16,36 +16,41 @@ import java.util.HexFormat;
 record Loading(Settings settings, Report report) {
   private static final String ROW = "ALL";
 
-  void run() throws Exception {
-    Path csv = Server.WORK.resolve("cells.csv");
-    try (Server server = new HeirloomServer(settings.host, Sync.PERIODIC)) {
-      writeCsv(csv);
-      server.start();
-      try (Crew crew = new Crew(server, settings.connections)) {
-        double batched = settings.timer().measure(Writes.BATCH, crew).perSecond() * Cells.GROUP;
-        Family family = new Family("loaded", "UTF8Type");
-        crew.first()
-            .thrift
-            .system_add_column_family(family.definition().setKey_validation_class("UTF8Type"));
-        // The batch workload met a warm and quiet server too.
-        secondsToLoad(csv, server.address(), family);
-        crew.first().thrift.truncate(family.name());
-        server.meter().awaitQuiet();
-        double loaded = settings.manyCells / secondsToLoad(csv, server.address(), family);
-        report.table("The loader", "", "heirloom load", "The batch workload", "Share");
-        report.row("Cells a second", loaded, batched, loaded / batched);
-        report.atLeast("The loader's share of the batch workload's speed", loaded / batched, 0.5);
-      }
-    } finally {
-      Files.deleteIfExists(csv);
-    }
-  }
+  /** Each has a new server, so that neither pays for the other's compactions. */
+void run() throws Exception {
+double batched;
+try (Server server = new HeirloomServer(settings.host, Sync.PERIODIC)) {
+server.start();
+try (Crew crew = new Crew(server, settings.connections)) {
+batched = settings.timer().measure(Writes.BATCH, crew).perSecond() * Cells.GROUP;
+}
+}
+double loaded = settings.hugeRow / secondsOnANewServer();
+report.table("The loader", "", "heirloom load", "The batch workload", "Share");
+report.row("Cells a second", loaded, batched, loaded / batched);
+report.atLeast("The loader's share of the batch workload's speed", loaded / batched, 0.5);
+}
 
-  /** Names and values are as long as the batch workload's. */
+private double secondsOnANewServer() throws Exception {
+Path csv = Server.WORK.resolve("cells.csv");
+try (Server server = new HeirloomServer(settings.host, Sync.PERIODIC)) {
+writeCsv(csv);
+server.start();
+Family family = new Family("loaded", "UTF8Type");
+try (Crew crew = new Crew(server, 1)) {
+crew.first().thrift.system_add_column_family(family.definition().setKey_validation_class("UTF8Type"));
+}
+return secondsToLoad(csv, server.address(), family);
+} finally {
+Files.deleteIfExists(csv);
+}
+}
+
+/** Names and values are as long as the batch workload's. */
   private void writeCsv(Path csv) throws IOException {
     try (Writer out = Files.newBufferedWriter(csv)) {
       out.write("group,item,field,value\n");
-      for (int cell = 0; cell < settings.manyCells; cell++) {
+      for (int cell = 0; cell < settings.hugeRow; cell++) {
         String noise = HexFormat.of().toHexDigits(Cells.noise(0, cell, Cells.TIMESTAMP));
         out.write(String.join(",", Cells.nameParts(cell)) + "," + noise + "abcdefghabcdefgh\n");
       }
@@ -70,7 +75,7 @@ record Loading(Settings settings, Report report) {
     ConnectionSettings where = ConnectionSettings.of(server.getHostString(), server.getPort());
     try (HeirloomClient client = HeirloomClient.connect(where.withKeyspace(Family.KEYSPACE))) {
       long stored = client.family(family.name()).row(ROW).slice().count();
-      check(stored == settings.manyCells, "the loader stored " + stored + " cells");
+      check(stored == settings.hugeRow, "the loader stored " + stored + " cells");
     }
     return seconds;
   }

@@ -29,10 +29,10 @@ final class Settings {
   @Option(names = "--cells", description = "Cells in wide rows, and as many in narrow ones.")
   int cells = 200_000;
 
-  @Option(names = "--many-cells", description = "The same for restart, and the loader's cells.")
+  @Option(names = "--many-cells", description = "The same for restart.")
   int manyCells = 2_000_000;
 
-  @Option(names = "--huge-row", description = "Cells in the largest row of scaling.")
+  @Option(names = "--huge-row", description = "Cells in the largest row of scaling, and in the loader's.")
   int hugeRow = 10_000_000;
 
   @Option(names = "--deletions", description = "Range deletions in scaling.")
