@@ -17,36 +17,38 @@ record Loading(Settings settings, Report report) {
   private static final String ROW = "ALL";
 
   /** Each has a new server, so that neither pays for the other's compactions. */
-void run() throws Exception {
-double batched;
-try (Server server = new HeirloomServer(settings.host, Sync.PERIODIC)) {
-server.start();
-try (Crew crew = new Crew(server, settings.connections)) {
-batched = settings.timer().measure(Writes.BATCH, crew).perSecond() * Cells.GROUP;
-}
-}
-double loaded = settings.hugeRow / secondsOnANewServer();
-report.table("The loader", "", "heirloom load", "The batch workload", "Share");
-report.row("Cells a second", loaded, batched, loaded / batched);
-report.atLeast("The loader's share of the batch workload's speed", loaded / batched, 0.5);
-}
+  void run() throws Exception {
+    double batched;
+    try (Server server = new HeirloomServer(settings.host, Sync.PERIODIC)) {
+      server.start();
+      try (Crew crew = new Crew(server, settings.connections)) {
+        batched = settings.timer().measure(Writes.BATCH, crew).perSecond() * Cells.GROUP;
+      }
+    }
+    double loaded = settings.hugeRow / secondsOnANewServer();
+    report.table("The loader", "", "heirloom load", "The batch workload", "Share");
+    report.row("Cells a second", loaded, batched, loaded / batched);
+    report.atLeast("The loader's share of the batch workload's speed", loaded / batched, 0.5);
+  }
 
-private double secondsOnANewServer() throws Exception {
-Path csv = Server.WORK.resolve("cells.csv");
-try (Server server = new HeirloomServer(settings.host, Sync.PERIODIC)) {
-writeCsv(csv);
-server.start();
-Family family = new Family("loaded", "UTF8Type");
-try (Crew crew = new Crew(server, 1)) {
-crew.first().thrift.system_add_column_family(family.definition().setKey_validation_class("UTF8Type"));
-}
-return secondsToLoad(csv, server.address(), family);
-} finally {
-Files.deleteIfExists(csv);
-}
-}
+  private double secondsOnANewServer() throws Exception {
+    Path csv = Server.WORK.resolve("cells.csv");
+    try (Server server = new HeirloomServer(settings.host, Sync.PERIODIC)) {
+      writeCsv(csv);
+      server.start();
+      Family family = new Family("loaded", "UTF8Type");
+      try (Crew crew = new Crew(server, 1)) {
+        crew.first()
+            .thrift
+            .system_add_column_family(family.definition().setKey_validation_class("UTF8Type"));
+      }
+      return secondsToLoad(csv, server.address(), family);
+    } finally {
+      Files.deleteIfExists(csv);
+    }
+  }
 
-/** Names and values are as long as the batch workload's. */
+  /** Names and values are as long as the batch workload's. */
   private void writeCsv(Path csv) throws IOException {
     try (Writer out = Files.newBufferedWriter(csv)) {
       out.write("group,item,field,value\n");

@@ -32,7 +32,9 @@ final class Settings {
   @Option(names = "--many-cells", description = "The same for restart.")
   int manyCells = 2_000_000;
 
-  @Option(names = "--huge-row", description = "Cells in the largest row of scaling, and in the loader's.")
+  @Option(
+      names = "--huge-row",
+      description = "Cells in the largest row of scaling, and in the loader's.")
   int hugeRow = 10_000_000;
 
   @Option(names = "--deletions", description = "Range deletions in scaling.")
