@@ -16,6 +16,7 @@
     <skipTests>false</skipTests>
     <!-- For the tests' JVMs, which end before the optimizing compiler would pay. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <formatter.version>1.28.0</formatter.version>
     <thrift.home>${project.build.directory}/thrift-compiler</thrift.home>
     <thrift.sources>${project.build.directory}/generated-sources/thrift</thrift.sources>
   </properties>
@@ -528,7 +529,7 @@
                   <include>src/**/*.java</include>
                   <include>examples/**/src/**/*.java</include>
                 </includes>
-                <googleJavaFormat><version>1.28.0</version></googleJavaFormat>
+                <googleJavaFormat><version>${formatter.version}</version></googleJavaFormat>
               </java>
             </configuration>
             <executions>
@@ -566,6 +567,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- No release of the formatter runs on both Java 17 and 25. These two format alike. -->
+    <profile>
+      <id>newer-formatter</id>
+      <activation><jdk>[21,)</jdk></activation>
+      <properties><formatter.version>1.30.0</formatter.version></properties>
     </profile>
 
     <!-- cli/heirloom builds apart, or its unchecked classes would count as up to date above. -->
