@@ -60,6 +60,12 @@ class PackageIT {
   }
 
   @Test
+  void aServersHeapIsBoundedUnlessTheUserSizesIt() throws Exception {
+    assertThat(flagsOfServer("")).contains("MaxHeapSize=" + (640 << 20));
+    assertThat(flagsOfServer("-Xmx64m")).contains("MaxHeapSize=" + (64 << 20), "Usage:");
+  }
+
+  @Test
   void aWrongJavaHomeIsOneLine() throws Exception {
     Finished failure = run(Map.of("JAVA_HOME", elsewhere.toString()), home.resolve("bin/heirloom"));
     assertThat(failure.status()).isEqualTo(1);
@@ -93,6 +99,11 @@ class PackageIT {
           .contains("dev/heirloom/Heirloom.class", "dev/heirloom/internal/thrift/TException.class")
           .allMatch(name -> name.matches("dev/heirloom/(?!cli/).*|META-INF/(maven/.*|[A-Z.txt]+)"));
     }
+  }
+
+  private static String flagsOfServer(String chosen) throws Exception {
+    var options = Map.of("HEIRLOOM_OPTS", chosen + " -XX:+PrintCommandLineFlags");
+    return run(options, home.resolve("bin/heirloom"), "serve", "--help").out();
   }
 
   private static void assertTutorial(Finished tutorial) {
