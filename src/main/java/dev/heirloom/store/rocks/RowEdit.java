@@ -51,9 +51,7 @@ final class RowEdit {
     Place last = Place.lastOf(range.slice(), comparator);
     Place from = range.sparesFirst() ? first.successor() : first;
     Place to = range.sparesLast() ? last : last.successor();
-    if (from.isBefore(to)) {
-      tombstones.add(new Tombstone(from, to, timestamp, madeAt));
-    }
+    tombstones.add(new Tombstone(from, to, timestamp, madeAt));
   }
 
   private void add(Cell cell) {
