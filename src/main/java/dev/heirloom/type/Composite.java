@@ -34,9 +34,8 @@ public record Composite(List<Bytes> components, int end, boolean isStatic) {
     int position = firstComponent(encoded);
     boolean isStatic = position > 0;
     while (position < encoded.length()) {
-      Bytes component = componentAt(encoded, position);
-      components.add(component);
-      position += encodedLength(component);
+      components.add(componentAt(encoded, position));
+      position = endOfComponent(encoded, position);
     }
     int end = components.isEmpty() ? EXACT : encoded.get(position - 1);
     return new Composite(components, end, isStatic);
@@ -100,9 +99,5 @@ public record Composite(List<Bytes> components, int end, boolean isStatic) {
           "Invalid bytes remaining after an end-of-component at component" + index);
     }
     return componentAt(encoded, position);
-  }
-
-  static int encodedLength(Bytes component) {
-    return 2 + component.length() + 1;
   }
 }

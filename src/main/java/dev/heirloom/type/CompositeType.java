@@ -33,7 +33,7 @@ public record CompositeType(List<DataType> types) implements DataType {
       Bytes component = Composite.checkedComponentAt(value, position, i);
       types.get(i).following(previous).validate(component);
       previous = component;
-      position += Composite.encodedLength(component);
+      position = Composite.endOfComponent(value, position);
     }
   }
 
@@ -73,7 +73,7 @@ public record CompositeType(List<DataType> types) implements DataType {
     Bytes previous = Bytes.EMPTY;
     for (int i = 0; position < value.length(); i++) {
       Bytes component = Composite.componentAt(value, position);
-      position += Composite.encodedLength(component);
+      position = Composite.endOfComponent(value, position);
       types.get(i).following(previous).appendKey(component, key.putByte(1));
       key.putByte(value.get(position - 1) ^ 0x80);
       previous = component;

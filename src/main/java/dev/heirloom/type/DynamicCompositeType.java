@@ -50,7 +50,7 @@ public record DynamicCompositeType(Map<Character, DataType> aliases) implements 
               : encoded.slice(position + 2, valueAt).toUtf8();
       DataType type = isAlias ? aliased(label, index) : DataType.named(label);
       Bytes value = Composite.checkedComponentAt(encoded, valueAt, index);
-      position = valueAt + Composite.encodedLength(value);
+      position = Composite.endOfComponent(encoded, valueAt);
       components.add(new Component(label, type, value, encoded.get(position - 1)));
     }
     return components;
