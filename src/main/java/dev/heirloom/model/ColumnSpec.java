@@ -17,6 +17,16 @@ public record ColumnSpec(Bytes name, Role role, DataType type) {
     REGULAR,
     STATIC,
     /** What CQL calls the values of a {@link Layout#DENSE} table. */
-    COMPACT_VALUE
+    COMPACT_VALUE;
+
+    /** Whether such a column is part of the primary key. */
+    public boolean isKey() {
+      return this == PARTITION_KEY || this == CLUSTERING;
+    }
+
+    /** Whether such a column's name says which cells are its own. */
+    public boolean namesCells() {
+      return this == REGULAR || this == STATIC;
+    }
   }
 }

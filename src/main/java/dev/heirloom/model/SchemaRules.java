@@ -60,10 +60,7 @@ final class SchemaRules {
       throw invalid("CounterColumnType is not a valid key validator");
     }
     for (ColumnSpec column : table.columns().values()) {
-      boolean isKey =
-          column.role() == ColumnSpec.Role.PARTITION_KEY
-              || column.role() == ColumnSpec.Role.CLUSTERING;
-      if (!isKey && (column.type() == ScalarType.COUNTER) != table.isCounter()) {
+      if (!column.role().isKey() && (column.type() == ScalarType.COUNTER) != table.isCounter()) {
         throw invalid(
             (table.isCounter()
                     ? "Cannot add a non counter column (%s) in a counter column family"

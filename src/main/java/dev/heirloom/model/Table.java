@@ -74,10 +74,7 @@ public record Table(
       columnName = position < components.size() ? components.get(position) : Bytes.EMPTY;
     }
     return Optional.ofNullable(columns.get(columnName))
-        .filter(
-            column ->
-                column.role() == ColumnSpec.Role.REGULAR
-                    || column.role() == ColumnSpec.Role.STATIC);
+        .filter(column -> column.role().namesCells());
   }
 
   /** The type of the value under a valid cell name. */

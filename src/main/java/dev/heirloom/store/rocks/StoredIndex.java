@@ -54,7 +54,7 @@ final class StoredIndex {
 
   /** Whether a cell of this name may have an entry. */
   boolean includes(Bytes cellName) {
-    if (column.role() != Role.REGULAR && column.role() != Role.STATIC) {
+    if (!column.role().namesCells()) {
       return true;
     }
     return (table.layout() == Layout.CQL || table.layout() == Layout.SUPER)
@@ -116,7 +116,6 @@ final class StoredIndex {
     if (definition.target() == Index.Target.KEYS) {
       return table.nameTypes().get(clusteringColumns + 1).following(column.name());
     }
-    boolean isKey = column.role() == Role.PARTITION_KEY || column.role() == Role.CLUSTERING;
-    return isKey ? column.type() : column.type().cellValueType();
+    return column.role().isKey() ? column.type() : column.type().cellValueType();
   }
 }
