@@ -25,9 +25,7 @@ import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +34,6 @@ final class Planner {
   private final StoreEngine.Parts parts;
   private final Schema schema;
   private final Variables variables = new Variables();
-  private final Map<QualifiedName, Terms> termsByTable = new HashMap<>();
 
   /** A statement that is ready to run, for as long as the schema stays the same. */
   record Plan(UUID schemaVersion, Variables variables, Action action) {}
@@ -102,8 +99,7 @@ final class Planner {
   private Action writes(List<Modification> modifications, @Nullable Batch batch) {
     List<Write> each = new ArrayList<>();
     for (Modification modification : modifications) {
-      Terms terms = termsByTable.computeIfAbsent(modification.table(), name -> terms(stored(name)));
-      each.add(new Write(modification, terms, parts.clock()));
+      each.add(new Write(modification, terms(stored(modification.table())), parts.clock()));
     }
     Term given = batch == null ? null : batch.timestamp();
     // An empty batch has no table of its own for its timestamp's term to be read against.
