@@ -2,7 +2,6 @@ package dev.heirloom.cql.table;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
@@ -58,10 +57,6 @@ public record Column(String name, Bytes id, Role role, DataType type, int positi
 
   public boolean is(CollectionType.Kind kind) {
     return collection().filter(collection -> collection.kind() == kind).isPresent();
-  }
-
-  public ColumnSpec spec() {
-    return new ColumnSpec(id, role, type);
   }
 
   public static String names(List<Column> columns) {
