@@ -72,22 +72,18 @@ final class Relations {
     TupleType type = new TupleType(columns.stream().map(Column::type).toList());
     String name = columns.stream().map(Column::name).collect(joining(",", "(", ")"));
     Term operand = relation.operand();
-    if (relation.operator() == Operator.IN && operand instanceof Term.Marker) {
-      Function<Scope, List<@Nullable Bytes>> choices =
-          terms.choices(operand, name.substring(1, name.length() - 1), type);
-      return scope ->
-          present(choices.apply(scope), name).stream()
-              .map(each -> fields(each, type, name))
-              .toList();
+    boolean isIn = relation.operator() == Operator.IN;
+    Function<Scope, List<@Nullable Bytes>> choices;
+    if (isIn && operand instanceof Term.Marker) {
+      choices = terms.choices(operand, name.substring(1, name.length() - 1), type);
+    } else {
+      List<Term> written = isIn ? ((Term.Tuple) operand).items() : List.of(operand);
+      List<Value> values =
+          written.stream().map(each -> tuple(each, columns, name, type, terms)).toList();
+      choices = scope -> Terms.evaluate(values, scope);
     }
-    List<Term> choices =
-        relation.operator() == Operator.IN ? ((Term.Tuple) operand).items() : List.of(operand);
-    List<Value> values =
-        choices.stream().map(each -> tuple(each, columns, name, type, terms)).toList();
     return scope ->
-        present(Terms.evaluate(values, scope), name).stream()
-            .map(each -> fields(each, type, name))
-            .toList();
+        present(choices.apply(scope), name).stream().map(each -> fields(each, type, name)).toList();
   }
 
   /** Markers inside a tuple are named after their columns. */
