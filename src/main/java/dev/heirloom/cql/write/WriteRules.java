@@ -90,13 +90,16 @@ final class WriteRules {
 
   /** Only a CQL table has markers. Elsewhere a row without a value would have no cell. */
   private static void checkHasValue(Modification insert, CqlTable table) {
-    List<Column> values =
-        table.columns().stream().filter(column -> !column.isPrimaryKey()).toList();
     boolean onlyKey =
         insert.assignments().stream()
             .allMatch(each -> table.column(each.place().column()).isPrimaryKey());
+    if (!onlyKey || table.stored().layout() == Layout.CQL) {
+      return;
+    }
+    List<Column> values =
+        table.columns().stream().filter(column -> !column.isPrimaryKey()).toList();
     boolean keyIsCell = values.isEmpty() && table.cellNames().isDense();
-    if (onlyKey && table.stored().layout() != Layout.CQL && !keyIsCell) {
+    if (!keyIsCell) {
       throw invalid("A value is mandatory for this COMPACT STORAGE table: " + Column.names(values));
     }
   }
