@@ -1,5 +1,6 @@
 package dev.heirloom.cli;
 
+import dev.heirloom.model.Cell;
 import java.net.InetAddress;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
@@ -46,12 +47,9 @@ final class Converters {
   }
 
   static final class Seconds implements ITypeConverter<Integer> {
-    /** Twenty years, which is the longest TTL that a server takes. */
-    private static final int MOST = 20 * 365 * 24 * 60 * 60;
-
     @Override
     public Integer convert(String text) {
-      return number(text, "give a number of seconds", MOST);
+      return number(text, "give a number of seconds", Cell.LONGEST_TTL);
     }
   }
 }

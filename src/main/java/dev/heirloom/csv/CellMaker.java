@@ -2,6 +2,7 @@ package dev.heirloom.csv;
 
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.bulk.Address;
+import dev.heirloom.model.Cell;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.CompositeText;
@@ -17,8 +18,6 @@ import java.util.function.BiFunction;
 
 /** Turns records into cells, and checks whatever a server would refuse. */
 final class CellMaker {
-  private static final int LONGEST_NAME = 0xffff;
-
   /** Leaves room for the rest of a batch in a frame of 15 MiB. */
   private static final int LONGEST_VALUE = 14 << 20;
 
@@ -102,12 +101,12 @@ final class CellMaker {
 
   private Bytes name(Line line, int[] indexes, DataType type, String role) throws BadRecord {
     Bytes name = read(line, indexes, type);
-    if (name.isEmpty() || name.length() > LONGEST_NAME) {
+    if (name.isEmpty() || name.length() > Cell.LONGEST_NAME) {
       throw bad(
           line,
           indexes[0],
           "a %s needs 1 to %,d bytes, and this has %,d"
-              .formatted(role, LONGEST_NAME, name.length()));
+              .formatted(role, Cell.LONGEST_NAME, name.length()));
     }
     return name;
   }
