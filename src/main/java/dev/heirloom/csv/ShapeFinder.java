@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -167,16 +168,14 @@ final class ShapeFinder {
     return readings.stream().filter(each -> each.separator == separator).map(Reading::line);
   }
 
-  private List<Fit> fit(char separator) {
+  private Optional<Fit> fit(char separator) {
     Map<Integer, Long> widths =
         linesBy(separator)
             .filter(line -> line.width() > 1)
             .collect(groupingBy(Line::width, counting()));
     return widths.entrySet().stream()
         .map(width -> new Fit(separator, width.getKey(), width.getValue()))
-        .sorted(comparingLong(Fit::lines).reversed())
-        .limit(1)
-        .toList();
+        .max(comparingLong(Fit::lines));
   }
 
   private Shape headed(Reading reading) throws CsvException {
