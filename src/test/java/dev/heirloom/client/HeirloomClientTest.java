@@ -9,6 +9,7 @@ import dev.heirloom.testing.Ports;
 import dev.heirloom.testing.Project;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.ConsistencyLevel;
+import dev.heirloom.tls.Keystore;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import java.math.BigDecimal;
@@ -16,7 +17,6 @@ import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,7 +24,6 @@ import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
@@ -144,12 +143,7 @@ class HeirloomClientTest {
             Project.JAVA.replaceAll("java$", "keytool"), "-keystore", keystore.toString());
     keytool.command().addAll(List.of(options.split(" ")));
     assertThat(keytool.start().waitFor()).isZero();
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(
-        KeyStore.getInstance(keystore.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
-    SSLContext context = SSLContext.getInstance("TLS");
-    context.init(keys.getKeyManagers(), null, null);
-    return context;
+    return Keystore.context(new Keystore(keystore, PASSWORD), null);
   }
 
   private static void assertFails(ThrowingCallable call, Kind kind, String message) {
