@@ -85,31 +85,19 @@ final class ConnectionOptions {
             .withTimeout(Duration.ofSeconds(timeoutSeconds));
     if (username != null) {
       settings =
-          settings.withLogin(username, secret(password, variablePrefix + "PASSWORD", username));
+          settings.withLogin(
+              username, Passwords.orAsk(password, variablePrefix + "PASSWORD", username));
     }
     if (truststore != null) {
       return settings.withTls(
           truststore,
-          secret(truststorePassword, variablePrefix + "TRUSTSTORE_PASSWORD", truststore));
+          Passwords.orAsk(truststorePassword, variablePrefix + "TRUSTSTORE_PASSWORD", truststore));
     }
     return tls ? settings.withTls(defaultTls()) : settings;
   }
 
   HeirloomClient connect() {
     return HeirloomClient.connect(settings());
-  }
-
-  /** A password as given, or else from the environment, or else from a prompt. */
-  static String secret(@Nullable String given, String variable, Object owner) {
-    String secret = given != null ? given : System.getenv(variable);
-    if (secret != null) {
-      return secret;
-    }
-    return Terminals.console()
-        .map(console -> console.readPassword("Password for %s: ", owner))
-        .map(String::new)
-        .orElseThrow(
-            () -> new CommandFailure("No password was given for " + owner + "; set " + variable));
   }
 
   private static SSLContext defaultTls() {

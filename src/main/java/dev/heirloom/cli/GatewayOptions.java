@@ -85,7 +85,9 @@ final class GatewayOptions {
     return new BackendSettings(
         nodes,
         datacenter,
-        role == null ? null : new BackendSettings.Login(role, secret(environment, PASSWORD, role)),
+        role == null
+            ? null
+            : new BackendSettings.Login(role, Passwords.required(environment, PASSWORD, role)),
         usesTls() ? tlsContext(environment) : null);
   }
 
@@ -98,21 +100,15 @@ final class GatewayOptions {
       return Keystore.context(
           keystore == null
               ? null
-              : new Keystore(keystore, secret(environment, KEYSTORE_PASSWORD, keystore)),
+              : new Keystore(
+                  keystore, Passwords.required(environment, KEYSTORE_PASSWORD, keystore)),
           truststore == null
               ? null
-              : new Keystore(truststore, secret(environment, TRUSTSTORE_PASSWORD, truststore)));
+              : new Keystore(
+                  truststore, Passwords.required(environment, TRUSTSTORE_PASSWORD, truststore)));
     } catch (IOException e) {
       throw new CommandFailure(String.valueOf(e.getMessage()));
     }
-  }
-
-  private static String secret(Map<String, String> environment, String variable, Object owner) {
-    String secret = environment.get(variable);
-    if (secret == null) {
-      throw new CommandFailure("set " + variable + " to the password of " + owner);
-    }
-    return secret;
   }
 
   /** A node's address, by default with the native transport's port. */

@@ -41,10 +41,7 @@ final class ServeAccessOptions {
     if (keystore == null) {
       return null;
     }
-    String password = System.getenv(PASSWORD_VARIABLE);
-    if (password == null) {
-      throw new CommandFailure("set " + PASSWORD_VARIABLE + " to the password of " + keystore);
-    }
+    String password = Passwords.required(System.getenv(), PASSWORD_VARIABLE, keystore);
     return Keystore.context(new Keystore(keystore, password), null);
   }
 }
