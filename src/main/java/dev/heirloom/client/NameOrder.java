@@ -41,7 +41,7 @@ record NameOrder(DataType comparator) {
     Bytes parent = stem.slice(0, last.parentLength);
     Optional<Bytes> beyond =
         successor(last.type.unreversed(), last.value).map(next -> replace(stem, last, next));
-    if (isDescending(last.type)) {
+    if (last.type.isDescending()) {
       Bound afterParent = new Bound(parent, parent.isEmpty());
       return new Bounds(
           beyond.map(name -> start(name, false)).orElse(afterParent), finish(stem, true));
@@ -60,7 +60,7 @@ record NameOrder(DataType comparator) {
       return name;
     }
     byte[] bound = name.toArray();
-    bound[bound.length - 1] = (byte) (isDescending(comparator) ? -end : end);
+    bound[bound.length - 1] = (byte) (comparator.isDescending() ? -end : end);
     return Bytes.wrap(bound);
   }
 
@@ -113,9 +113,5 @@ record NameOrder(DataType comparator) {
       }
     }
     return Optional.empty();
-  }
-
-  private static boolean isDescending(DataType type) {
-    return type instanceof ReversedType reversed && !isDescending(reversed.base());
   }
 }

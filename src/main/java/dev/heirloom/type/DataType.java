@@ -60,6 +60,11 @@ public interface DataType extends Comparator<Bytes> {
     return key.view();
   }
 
+  /** Whether this sorts against the order of {@link #unreversed}. */
+  default boolean isDescending() {
+    return false;
+  }
+
   /** This type in ascending order. */
   default DataType unreversed() {
     return this;

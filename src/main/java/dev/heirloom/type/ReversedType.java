@@ -35,6 +35,11 @@ public record ReversedType(DataType base) implements DataType {
   }
 
   @Override
+  public boolean isDescending() {
+    return !base.isDescending();
+  }
+
+  @Override
   public DataType unreversed() {
     return base.unreversed();
   }

@@ -8,7 +8,6 @@ import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
 import dev.heirloom.type.DataType;
-import dev.heirloom.type.ReversedType;
 import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,7 +36,7 @@ final class FamilyStatements {
       String name = "column" + (names.size() + 1);
       columns.append(name).append(' ').append(sortingAs(type.unreversed())).append(", ");
       names.add(name);
-      order.add(name + (isDescending(type) ? " DESC" : " ASC"));
+      order.add(name + (type.isDescending() ? " DESC" : " ASC"));
     }
     String name = StoredTable.cql(table.keyspace(), table.name());
     String create =
@@ -118,9 +117,5 @@ final class FamilyStatements {
   /** Cassandra would turn DateType into timestamp, which sorts dates before 1970 differently. */
   private static String sortingAs(DataType type) {
     return type == ScalarType.DATE ? "blob" : Cql.literal(type.toString());
-  }
-
-  private static boolean isDescending(DataType type) {
-    return type instanceof ReversedType reversed && !isDescending(reversed.base());
   }
 }
