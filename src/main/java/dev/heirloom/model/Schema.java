@@ -40,6 +40,11 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
     return SYSTEM_KEYSPACES.stream().anyMatch(keyspace -> keyspace.name().equalsIgnoreCase(name));
   }
 
+  /** Whether a real cluster keeps this keyspace for itself. Cassandra 3 added one to 2.2's. */
+  public static boolean isCassandrasOwn(String name) {
+    return isSystemKeyspace(name) || name.equals("system_schema");
+  }
+
   /** Users' keyspaces, then the system's. */
   public List<Keyspace> keyspaces() {
     return Stream.concat(userKeyspaces.values().stream(), SYSTEM_KEYSPACES.stream()).toList();

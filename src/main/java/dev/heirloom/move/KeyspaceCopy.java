@@ -7,6 +7,7 @@ import dev.heirloom.client.Progress;
 import dev.heirloom.client.RowScan;
 import dev.heirloom.client.bulk.Connections;
 import dev.heirloom.client.bulk.Workers;
+import dev.heirloom.model.Schema;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.KsDef;
@@ -39,7 +40,7 @@ public final class KeyspaceCopy {
     if (from.address().equals(to.address())) {
       throw new MoveException("The source and the target are both " + to.address());
     }
-    if (SystemTables.isCassandrasOwn(keyspaceName)) {
+    if (Schema.isCassandrasOwn(keyspaceName)) {
       throw new MoveException(keyspaceName + " describes the server itself, and cannot be copied");
     }
     this.from = from.withKeyspace(keyspaceName);

@@ -48,10 +48,6 @@ final class SystemTables {
     }
   }
 
-  static boolean isCassandrasOwn(String keyspace) {
-    return Schema.isSystemKeyspace(keyspace) || keyspace.equals("system_schema");
-  }
-
   String release() {
     return release;
   }
@@ -93,7 +89,7 @@ final class SystemTables {
 
   private Stream<Compaction> compactions(String kind, String query) {
     return select("keyspace_name, " + query).stream()
-        .filter(row -> !isCassandrasOwn(text(row, 0)))
+        .filter(row -> !Schema.isCassandrasOwn(text(row, 0)))
         .map(row -> new Compaction(kind, text(row, 0), text(row, 1), strategy(text(row, 2))));
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.model.Partitioner;
+import dev.heirloom.model.Schema;
 import dev.heirloom.move.FamilyStep.Action;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
@@ -33,7 +34,7 @@ public final class UpgradeCheck {
     List<KsDef> keyspaces = client.call(Cassandra.Iface::describe_keyspaces);
     missingClasses = MissingClass.in(keyspaces, system.compactions());
     for (KsDef keyspace : keyspaces) {
-      if (!SystemTables.isCassandrasOwn(keyspace.getName())) {
+      if (!Schema.isCassandrasOwn(keyspace.getName())) {
         for (CfDef family : keyspace.getCf_defs()) {
           families.add(FamilyStep.of(family, system.isDense(family)));
         }

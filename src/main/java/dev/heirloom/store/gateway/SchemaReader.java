@@ -52,12 +52,8 @@ record SchemaReader(Backend backend, @Nullable Node node) {
     SimpleStatement select =
         SimpleStatement.newInstance("SELECT * FROM system_schema." + schemaTable).setNode(node);
     return backend.query(select).toList().stream()
-        .filter(row -> !isCassandrasOwn(textAt(row, "keyspace_name")))
+        .filter(row -> !Schema.isCassandrasOwn(textAt(row, "keyspace_name")))
         .toList();
-  }
-
-  private static boolean isCassandrasOwn(String keyspace) {
-    return Schema.isSystemKeyspace(keyspace) || keyspace.equals("system_schema");
   }
 
   private static Keyspace keyspace(Row row) {
