@@ -1,7 +1,9 @@
 package dev.heirloom.store.gateway;
 
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.CONNECTION_INIT_QUERY_TIMEOUT;
+import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.CONTROL_CONNECTION_TIMEOUT;
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.LOAD_BALANCING_POLICY_CLASS;
+import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.METADATA_SCHEMA_REQUEST_TIMEOUT;
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.METADATA_SCHEMA_WINDOW;
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD;
 import static com.datastax.oss.driver.api.core.config.DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD;
@@ -92,6 +94,9 @@ final class Sessions {
         .withClass(RETRY_POLICY_CLASS, CautiousRetries.class)
         .withDuration(REQUEST_TIMEOUT, REQUEST_LIMIT)
         .withDuration(CONNECTION_INIT_QUERY_TIMEOUT, REQUEST_LIMIT)
+        // The driver's reference derives these from the two above, but only from their defaults.
+        .withDuration(CONTROL_CONNECTION_TIMEOUT, REQUEST_LIMIT)
+        .withDuration(METADATA_SCHEMA_REQUEST_TIMEOUT, REQUEST_LIMIT)
         .withDuration(RECONNECTION_MAX_DELAY, Duration.ofSeconds(5))
         .withString(REQUEST_THROTTLER_CLASS, "ConcurrencyLimitingRequestThrottler")
         .withInt(REQUEST_THROTTLER_MAX_CONCURRENT_REQUESTS, MOST_IN_FLIGHT)
