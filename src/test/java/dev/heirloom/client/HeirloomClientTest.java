@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.heirloom.Heirloom;
 import dev.heirloom.client.HeirloomException.Kind;
 import dev.heirloom.testing.Ports;
-import dev.heirloom.testing.Project;
+import dev.heirloom.testing.SelfSigned;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.tls.Keystore;
@@ -119,10 +119,11 @@ class HeirloomClientTest {
 
   @Test
   void tlsNeedsATrustedCertificateThatNamesTheHost(@TempDir Path scratch) throws Exception {
-    Path keystore = scratch.resolve("server.p12");
-    try (Heirloom server = Heirloom.builder().tls(selfSigned(keystore)).start()) {
+    Path keystore = SelfSigned.keystore(scratch.resolve("server.p12"), "ip:127.0.0.1");
+    SSLContext tls = Keystore.context(new Keystore(keystore, SelfSigned.PASSWORD), null);
+    try (Heirloom server = Heirloom.builder().tls(tls).start()) {
       ConnectionSettings plain = ConnectionSettings.of("127.0.0.1", server.port());
-      ConnectionSettings trusting = plain.withTls(keystore, PASSWORD);
+      ConnectionSettings trusting = plain.withTls(keystore, SelfSigned.PASSWORD);
       try (HeirloomClient client = HeirloomClient.connect(trusting)) {
         assertThat(client.call(Cassandra.Iface::describe_version)).isEqualTo("20.1.0");
       }
@@ -133,17 +134,6 @@ class HeirloomClientTest {
       assertFails(() -> HeirloomClient.connect(plain), Kind.CONNECTION, "does it need TLS?");
       assertFails(() -> plain.withTls(keystore, "wrong"), Kind.ACCESS_DENIED, "JKS truststore");
     }
-  }
-
-  private static SSLContext selfSigned(Path keystore) throws Exception {
-    String options =
-        "-genkeypair -keyalg EC -dname CN=test -ext SAN=ip:127.0.0.1 -storepass " + PASSWORD;
-    ProcessBuilder keytool =
-        new ProcessBuilder(
-            Project.JAVA.replaceAll("java$", "keytool"), "-keystore", keystore.toString());
-    keytool.command().addAll(List.of(options.split(" ")));
-    assertThat(keytool.start().waitFor()).isZero();
-    return Keystore.context(new Keystore(keystore, PASSWORD), null);
   }
 
   private static void assertFails(ThrowingCallable call, Kind kind, String message) {

@@ -11,6 +11,7 @@ import dev.heirloom.client.HeirloomException;
 import dev.heirloom.testing.Ports;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
+import dev.heirloom.testing.ServerProcess;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ColumnPath;
@@ -19,7 +20,6 @@ import dev.heirloom.thrift.TokenRange;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -49,8 +49,8 @@ class ClusterFailureTest {
     try (RealCassandra seed = node(1).start();
         RealCassandra second = node(2).join(seed).start();
         RealCassandra third = node(3).join(seed).start();
-        ServeProcess doomed = gateway(0, port, second);
-        ServeProcess survivor = gateway(1, port, third)) {
+        ServerProcess doomed = gateway(0, port, second);
+        ServerProcess survivor = gateway(1, port, third)) {
       createKeyspace(doomed);
       List<Thread> writers =
           IntStream.range(0, 6)
@@ -73,10 +73,10 @@ class ClusterFailureTest {
     }
   }
 
-  private void write(ServeProcess first, ServeProcess fallback) {
-    for (ServeProcess gateway : List.of(first, fallback)) {
+  private void write(ServerProcess first, ServerProcess fallback) {
+    for (ServerProcess gateway : List.of(first, fallback)) {
       try (HeirloomClient client = gateway.connect(KEYSPACE)) {
-        while (!stopping && gateway.process().isAlive()) {
+        while (!stopping && gateway.isAlive()) {
           writeOnce(client);
         }
       }
@@ -102,7 +102,7 @@ class ClusterFailureTest {
     }
   }
 
-  private void verify(ServeProcess gateway) {
+  private void verify(ServerProcess gateway) {
     try (HeirloomClient client = gateway.connect(KEYSPACE)) {
       for (String key : acknowledged) {
         assertThat(
@@ -128,12 +128,12 @@ class ClusterFailureTest {
     await().atMost(Duration.ofMinutes(5)).until(() -> acknowledged.size() >= goal);
   }
 
-  private static void createKeyspace(ServeProcess gateway) {
+  private static void createKeyspace(ServerProcess gateway) {
     List<CfDef> families =
         List.of(
             new CfDef(KEYSPACE, "Cells"),
             new CfDef(KEYSPACE, "Sums").setDefault_validation_class("CounterColumnType"));
-    try (HeirloomClient client = gateway.connect(null)) {
+    try (HeirloomClient client = gateway.connect()) {
       client.run(thrift -> thrift.system_add_keyspace(Structs.keyspace(KEYSPACE, 3, families)));
     }
   }
@@ -148,13 +148,12 @@ class ClusterFailureTest {
         .set("auto_bootstrap", false);
   }
 
-  private static ServeProcess gateway(int index, int port, RealCassandra node) throws IOException {
-    return ServeProcess.start(
-        GATEWAYS.get(index),
-        port,
-        Map.of(),
-        List.of(
+  private static ServerProcess gateway(int index, int port, RealCassandra node) throws IOException {
+    return ServerProcess.with(
+            "--listen=" + GATEWAYS.get(index),
             "--cql=" + node.host() + ":" + node.nativePort(),
-            "--peers=" + GATEWAYS.get(1 - index)));
+            "--peers=" + GATEWAYS.get(1 - index))
+        .port(port)
+        .launch();
   }
 }

@@ -9,20 +9,20 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The commands of docs/migration.md, taken one after another. */
 final class Guide {
   private final Queue<String> lines;
-  private final Map<String, Object> replacements;
+  private final Map<String, Object> replacements = new LinkedHashMap<>();
 
-  /** Each of the page's example addresses and files is replaced by the test's own. */
-  Guide(Map<String, Object> replacements) throws IOException {
-    this.replacements = replacements;
+  Guide() throws IOException {
     lines =
         Pattern.compile("(?s)```(?:sh|sql)\n(.*?)```")
             .matcher(page())
@@ -35,6 +35,11 @@ final class Guide {
     return Files.readString(Project.ROOT.resolve("docs/migration.md"));
   }
 
+  /** From now on, an example address or file of the page stands for the test's own. */
+  void replace(String example, Object actual) {
+    replacements.put(example, actual);
+  }
+
   /** The next line, which must start as the test expects. */
   String next(String start) {
     String line = lines.remove();
@@ -45,17 +50,18 @@ final class Guide {
     return line;
   }
 
-  /** The arguments of the next line, which must be this command of Heirloom's. */
-  List<String> argumentsOf(String command) {
-    List<String> words = List.of(next("cli/heirloom " + command).split(" "));
-    return words.subList(1, words.size());
+  /** The options of the next line, which must be this command of Heirloom's. */
+  String[] optionsOf(String command) {
+    String start = "cli/heirloom " + command + " ";
+    return next(start).substring(start.length()).split(" ");
   }
 
   /** Runs the next line in this JVM, and returns what it printed. */
   String run(String command, int expectedStatus) {
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output, true);
-    String[] arguments = argumentsOf(command).toArray(String[]::new);
+    String[] arguments =
+        Stream.concat(Stream.of(command), Stream.of(optionsOf(command))).toArray(String[]::new);
     int status = Main.commandLine().setOut(writer).setErr(writer).execute(arguments);
     assertThat(status).as(output.toString()).isEqualTo(expectedStatus);
     return output.toString();

@@ -7,9 +7,9 @@ import static dev.heirloom.thrift.ConsistencyLevel.ONE;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import dev.heirloom.client.HeirloomClient;
-import dev.heirloom.testing.Ports;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
+import dev.heirloom.testing.ServerProcess;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ColumnPath;
@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntConsumer;
 
 /**
@@ -46,13 +45,11 @@ public final class Latency {
   public static void main(String[] arguments) throws IOException {
     try (RealCassandra node =
             RealCassandra.builder(Release.V5_0).jvmOptions("-Xmx768m", "-XX:+UseG1GC").start();
-        ServeProcess process =
-            ServeProcess.start(
-                node.host(),
-                Ports.free(),
-                Map.of(),
-                List.of("--cql=" + node.host() + ":" + node.nativePort()));
-        HeirloomClient client = process.connect(null)) {
+        ServerProcess process =
+            ServerProcess.with("--cql=" + node.host() + ":" + node.nativePort())
+                .atFullSpeed()
+                .launch();
+        HeirloomClient client = process.connect()) {
       CfDef family = new CfDef(KEYSPACE, FAMILY).setComparator_type("UTF8Type");
       client.run(
           thrift -> thrift.system_add_keyspace(Structs.keyspace(KEYSPACE, 1, List.of(family))));

@@ -15,19 +15,19 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.store.Gap;
-import dev.heirloom.testing.Ports;
-import dev.heirloom.testing.Project;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
+import dev.heirloom.testing.SelfSigned;
+import dev.heirloom.testing.ServerProcess;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,41 +35,33 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Follows the guide from Cassandra 3.11 to a 5.0 that asks for a login and mutual TLS. */
 class MigrationGuideTest {
-  private static final String HOST = "127.0.0.1";
-  private static final String STORE_PASSWORD = "store-secret";
-
-  private final int thriftPort = Ports.free();
-  private final int nativePort = Ports.free();
-  private final int sparePort = Ports.free();
-  private final int gatewayPort = Ports.free();
+  private static final String HOST = ServerProcess.HOST;
 
   @TempDir Path scratch;
+  private Guide guide;
+
+  @BeforeEach
+  void openGuide() throws IOException {
+    guide = new Guide();
+    guide.replace("spare-data --port 9170", spareData());
+    guide.replace("drop.cli", scratch.resolve("drop.cli"));
+    guide.replace("ca.p12", keystore() + " --cql-keystore " + keystore());
+  }
 
   @Test
   void everyKindOfFamilyReadsAndWritesAsBefore() throws Exception {
-    Guide guide = new Guide(replacements());
-    Map<String, Object> before;
-    try (RealCassandra old = node(Release.V3_11).set("rpc_port", thriftPort).start();
-        HeirloomClient client = HeirloomClient.connect(HOST, old.thriftPort())) {
-      client.run(Shop::create);
-      client.use(Shop.KEYSPACE);
-      client.run(thrift -> Shop.write(thrift, "ann"));
-      client.run(thrift -> Shop.write(thrift, "bob"));
-      before = client.call(Shop::dump);
-      assertThat(guide.run("upgrade-check", 1)).contains("DO NOT UPGRADE", "Shop.Orders");
-      try (ServeProcess spare = serve(guide, sparePort, Map.of())) {
-        rescueOrders(guide);
-      }
-    }
+    Map<String, Object> before = fillAndPrepareOldCluster();
+    assertThat(before.get("by state")).asString().contains("KeySlice");
     try (RealCassandra upgraded = upgradedNode();
-        ServeProcess spare =
-            ServeProcess.start(HOST, sparePort, Map.of(), List.of("--data=" + spareData()))) {
-      administer(upgraded, guide);
-      try (ServeProcess gateway = serve(guide, gatewayPort, secrets());
+        ServerProcess spare = ServerProcess.launch(spareData())) {
+      guide.replace("db1:9042", HOST + ":" + upgraded.nativePort());
+      administer(upgraded);
+      try (ServerProcess gateway = startGateway();
           HeirloomClient client = gateway.connect(Shop.KEYSPACE)) {
+        guide.replace("127.0.0.1:9170", HOST + ":" + spare.port());
+        guide.replace("127.0.0.1:9160", HOST + ":" + gateway.port());
         guide.run("copy", 0);
         guide.run("copy", 0);
-        assertThat(before.get("by state")).asString().contains("KeySlice");
         Map<String, Object> after = client.call(Shop::dump);
         assertThat(after).containsExactlyEntriesOf(before);
         assertGoesOnWorking(client);
@@ -84,23 +76,43 @@ class MigrationGuideTest {
     assertThat(Guide.page()).contains("\n| " + gap.topic() + " |");
   }
 
-  private void rescueOrders(Guide guide) throws Exception {
-    guide.run("copy", 0);
-    guide.run("copy", 0);
+  /** Returns what the cluster held before the guide's first step. */
+  private Map<String, Object> fillAndPrepareOldCluster() throws Exception {
+    try (RealCassandra old = node(Release.V3_11).start();
+        HeirloomClient client = HeirloomClient.connect(HOST, old.thriftPort())) {
+      guide.replace("db1 --port 9160", HOST + " --port " + old.thriftPort());
+      guide.replace("db1:9160", HOST + ":" + old.thriftPort());
+      client.run(Shop::create);
+      client.use(Shop.KEYSPACE);
+      client.run(thrift -> Shop.write(thrift, "ann"));
+      client.run(thrift -> Shop.write(thrift, "bob"));
+      Map<String, Object> contents = client.call(Shop::dump);
+      assertThat(guide.run("upgrade-check", 1)).contains("DO NOT UPGRADE", "Shop.Orders");
+      rescueOrders();
+      return contents;
+    }
+  }
+
+  private void rescueOrders() throws Exception {
+    try (ServerProcess spare = ServerProcess.with(guide.optionsOf("serve")).launch()) {
+      guide.replace("127.0.0.1:9170", HOST + ":" + spare.port());
+      guide.run("copy", 0);
+      guide.run("copy", 0);
+    }
     assertThat(new ProcessBuilder("sh", "-c", guide.next("echo")).start().waitFor()).isZero();
     guide.run("shell", 0);
     assertThat(guide.run("upgrade-check", 0))
         .contains("ALTER TABLE \"Shop\".\"Users\" DROP COMPACT STORAGE;");
   }
 
-  private void administer(RealCassandra node, Guide guide) {
+  private void administer(RealCassandra node) {
     DriverConfigLoader settings =
         DriverConfigLoader.programmaticBuilder()
             .withString(SSL_ENGINE_FACTORY_CLASS, "DefaultSslEngineFactory")
             .withString(SSL_TRUSTSTORE_PATH, keystore().toString())
-            .withString(SSL_TRUSTSTORE_PASSWORD, STORE_PASSWORD)
+            .withString(SSL_TRUSTSTORE_PASSWORD, SelfSigned.PASSWORD)
             .withString(SSL_KEYSTORE_PATH, keystore().toString())
-            .withString(SSL_KEYSTORE_PASSWORD, STORE_PASSWORD)
+            .withString(SSL_KEYSTORE_PASSWORD, SelfSigned.PASSWORD)
             .withDuration(REQUEST_TIMEOUT, Duration.ofMinutes(1))
             .withDuration(CONNECTION_INIT_QUERY_TIMEOUT, Duration.ofMinutes(1))
             .withInt(NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
@@ -138,37 +150,23 @@ class MigrationGuideTest {
     assertThat(result.rows.get(0).columns.get(0).value).isEqualTo(Structs.text("item2"));
   }
 
-  private ServeProcess serve(Guide guide, int port, Map<String, String> environment)
-      throws IOException {
-    List<String> arguments = guide.argumentsOf("serve");
-    return ServeProcess.start(HOST, port, environment, arguments.subList(1, arguments.size()));
+  private ServerProcess startGateway() throws IOException {
+    return ServerProcess.with(guide.optionsOf("serve"))
+        .variable("HEIRLOOM_CQL_PASSWORD", "change me")
+        .variable("HEIRLOOM_CQL_TRUSTSTORE_PASSWORD", SelfSigned.PASSWORD)
+        .variable("HEIRLOOM_CQL_KEYSTORE_PASSWORD", SelfSigned.PASSWORD)
+        .launch();
   }
 
   /** The partitioner of most clusters that are old enough to speak Thrift. */
   private RealCassandra.Builder node(Release release) {
     return RealCassandra.builder(release)
         .directory(scratch.resolve("node"))
-        .set("partitioner", "RandomPartitioner")
-        .set("native_transport_port", nativePort);
+        .set("partitioner", "RandomPartitioner");
   }
 
   private RealCassandra upgradedNode() throws Exception {
-    Process keytool =
-        new ProcessBuilder(
-                Path.of(Project.JAVA).resolveSibling("keytool").toString(),
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-dname",
-                "CN=localhost",
-                "-ext",
-                "SAN=dns:localhost,ip:" + HOST,
-                "-storepass",
-                STORE_PASSWORD,
-                "-keystore",
-                keystore().toString())
-            .start();
-    assertThat(keytool.waitFor()).isZero();
+    SelfSigned.keystore(keystore(), "dns:localhost,ip:" + HOST);
     return node(Release.V5_0)
         .set("drop_compact_storage_enabled", true)
         .set("authenticator", "PasswordAuthenticator")
@@ -177,31 +175,8 @@ class MigrationGuideTest {
             "client_encryption_options",
             ("{enabled: true, require_client_auth: true, keystore: '%1$s', truststore: '%1$s',"
                     + " keystore_password: %2$s, truststore_password: %2$s}")
-                .formatted(keystore(), STORE_PASSWORD))
+                .formatted(keystore(), SelfSigned.PASSWORD))
         .start();
-  }
-
-  private Map<String, Object> replacements() {
-    Map<String, Object> replacements = new LinkedHashMap<>();
-    replacements.put("db1 --port 9160", HOST + " --port " + thriftPort);
-    replacements.put("127.0.0.1:9160", HOST + ":" + gatewayPort);
-    replacements.put("127.0.0.1:9170", HOST + ":" + sparePort);
-    replacements.put("db1:9160", HOST + ":" + thriftPort);
-    replacements.put("db1:9042", HOST + ":" + nativePort);
-    replacements.put("spare-data --port 9170", spareData());
-    replacements.put("drop.cli", scratch.resolve("drop.cli"));
-    replacements.put("ca.p12", keystore() + " --cql-keystore " + keystore());
-    return replacements;
-  }
-
-  private static Map<String, String> secrets() {
-    return Map.of(
-        "HEIRLOOM_CQL_PASSWORD",
-        "change me",
-        "HEIRLOOM_CQL_TRUSTSTORE_PASSWORD",
-        STORE_PASSWORD,
-        "HEIRLOOM_CQL_KEYSTORE_PASSWORD",
-        STORE_PASSWORD);
   }
 
   private Path spareData() {

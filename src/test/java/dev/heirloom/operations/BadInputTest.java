@@ -5,9 +5,9 @@ import static dev.heirloom.operations.Calls.KEYSPACE;
 import static dev.heirloom.operations.Calls.MEBIBYTE;
 import static dev.heirloom.operations.Calls.bytes;
 import static dev.heirloom.operations.Calls.noise;
-import static dev.heirloom.operations.ServerProcess.awaitThat;
 import static dev.heirloom.operations.Wire.frame;
 import static dev.heirloom.operations.Wire.message;
+import static dev.heirloom.testing.ServerProcess.awaitThat;
 import static dev.heirloom.thrift.ConsistencyLevel.ONE;
 import static org.apache.thrift.protocol.TType.I32;
 import static org.apache.thrift.protocol.TType.LIST;
@@ -21,6 +21,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Named.named;
 
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.testing.ServerProcess;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnParent;

@@ -3,6 +3,7 @@ package dev.heirloom.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.testing.ServerProcess;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;

@@ -1,10 +1,11 @@
 package dev.heirloom.operations;
 
 import static dev.heirloom.operations.Calls.KEYSPACE;
-import static dev.heirloom.operations.ServerProcess.awaitThat;
+import static dev.heirloom.testing.ServerProcess.awaitThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.testing.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

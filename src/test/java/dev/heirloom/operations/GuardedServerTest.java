@@ -2,8 +2,7 @@ package dev.heirloom.operations;
 
 import static dev.heirloom.operations.Calls.KEYSPACE;
 import static dev.heirloom.operations.Calls.MEBIBYTE;
-import static dev.heirloom.operations.ServerProcess.KEYSTORE_PASSWORD;
-import static dev.heirloom.operations.ServerProcess.awaitThat;
+import static dev.heirloom.testing.ServerProcess.awaitThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,7 +11,8 @@ import static org.awaitility.Awaitility.await;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.HeirloomException;
-import dev.heirloom.testing.Project;
+import dev.heirloom.testing.SelfSigned;
+import dev.heirloom.testing.ServerProcess;
 import dev.heirloom.thrift.AuthenticationException;
 import dev.heirloom.tls.Keystore;
 import java.io.IOException;
@@ -39,21 +39,21 @@ class GuardedServerTest {
   @BeforeAll
   static void start(@TempDir Path scratch) throws Exception {
     users = scratch.resolve("users.txt");
-    keystore = scratch.resolve("server.p12");
-    Process keytool = createKeystore();
+    keystore = SelfSigned.keystore(scratch.resolve("server.p12"), "ip:127.0.0.1");
     addAlice();
-    assertThat(keytool.waitFor()).isZero();
     assertThat(Outcome.of("users", "grant", users, "alice", "*", "schema").status()).isZero();
     assertThat(Outcome.of("users", "grant", users, "alice", "Shop", "read,write").status())
         .isZero();
     server =
-        ServerProcess.launch(
-            scratch.resolve("data"),
-            "--users=" + users,
-            "--keystore=" + keystore,
-            "--metrics-port=0",
-            "--slow-call-ms=0");
-    anonymous = server.settings().withTls(keystore, KEYSTORE_PASSWORD);
+        ServerProcess.with(
+                "--users=" + users,
+                "--keystore=" + keystore,
+                "--metrics-port=0",
+                "--slow-call-ms=0")
+            .data(scratch.resolve("data"))
+            .variable("HEIRLOOM_KEYSTORE_PASSWORD", SelfSigned.PASSWORD)
+            .launch();
+    anonymous = server.settings().withTls(keystore, SelfSigned.PASSWORD);
     alice = anonymous.withLogin("alice", PASSWORD).withKeyspace(KEYSPACE);
     try (HeirloomClient client = HeirloomClient.connect(alice.withKeyspace(null))) {
       Calls.createKeyspace(client);
@@ -66,7 +66,7 @@ class GuardedServerTest {
     try (ServerProcess stopped = server) {
       assertThat(server.log())
           .contains("Slow call: insert took")
-          .doesNotContain("sésame", KEYSTORE_PASSWORD, "private-", "ERROR");
+          .doesNotContain("sésame", SelfSigned.PASSWORD, "private-", "ERROR");
     }
   }
 
@@ -142,7 +142,7 @@ class GuardedServerTest {
   void aKeystoreThatCannotBeUsedIsNamed() {
     assertThatThrownBy(() -> Keystore.context(new Keystore(keystore, "wrong"), null))
         .hasMessageContainingAll(keystore.toString(), "password");
-    assertThatThrownBy(() -> Keystore.context(new Keystore(users, KEYSTORE_PASSWORD), null))
+    assertThatThrownBy(() -> Keystore.context(new Keystore(users, SelfSigned.PASSWORD), null))
         .hasMessageContainingAll(users.toString(), "PKCS #12");
   }
 
@@ -163,14 +163,6 @@ class GuardedServerTest {
           .doesNotContain(KEYSPACE, "alice");
       assertThat(Http.get(server.metricsUrl() + "/health")).isEqualTo(new Http(200, "ok\n"));
     }
-  }
-
-  private static Process createKeystore() throws IOException {
-    List<String> command = new ArrayList<>(List.of(Project.JAVA.replaceAll("java$", "keytool")));
-    command.addAll(List.of("-genkeypair", "-keyalg", "EC", "-dname", "CN=localhost"));
-    command.addAll(List.of("-ext", "SAN=ip:127.0.0.1", "-storepass", KEYSTORE_PASSWORD));
-    command.addAll(List.of("-keystore", keystore.toString()));
-    return new ProcessBuilder(command).start();
   }
 
   private static void addAlice() throws Exception {

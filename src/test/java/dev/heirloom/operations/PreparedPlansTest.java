@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.shell.TestShell;
+import dev.heirloom.testing.ServerProcess;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;

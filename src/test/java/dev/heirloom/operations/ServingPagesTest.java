@@ -3,6 +3,7 @@ package dev.heirloom.operations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.testing.Project;
+import dev.heirloom.testing.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,6 +12,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.heirloom.Heirloom;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.testing.ServerProcess;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
@@ -38,7 +39,7 @@ class StorageFaultTest {
     Path data = disk.resolve("data");
     List<Integer> acknowledged = new ArrayList<>();
     try (ServerProcess server =
-            ServerProcess.launchUnder(onSmallDisk, data, "--metrics-port", "0");
+            ServerProcess.with("--metrics-port=0").data(data).under(onSmallDisk).launch();
         HeirloomClient client = server.connect()) {
       Path serversDisk = Path.of("/proc/" + server.pid() + "/root" + disk);
       Calls.createKeyspace(client);

@@ -1,5 +1,6 @@
 package dev.heirloom.operations;
 
+import dev.heirloom.testing.ServerProcess;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;

@@ -3,22 +3,42 @@ package dev.heirloom.testing;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
-/** Ports on loopback, for servers that run in another process. */
+/** Ports on loopback, for servers that must be told theirs in advance. */
 public final class Ports {
+  /** The range ends below the ports that Linux, macOS and Windows hand out by themselves. */
+  private static final int FIRST = 20_000;
+
+  private static final int COUNT = 12_000;
+
+  /** Builds that run side by side start far apart. */
+  private static final AtomicLong NEXT = new AtomicLong(ProcessHandle.current().pid() * 499);
+
   private Ports() {}
 
-  /** A port that nothing listens on now. */
+  /**
+   * A port that nothing listens on, and that stays free until the caller uses it. One from the
+   * kernel would not: it may be given out again meanwhile, to this method or to any socket.
+   */
   public static int free() {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
+    return IntStream.generate(() -> FIRST + (int) (NEXT.getAndIncrement() % COUNT))
+        .limit(COUNT)
+        .filter(Ports::canBind)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static boolean canBind(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return true;
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return false;
     }
   }
 
