@@ -114,13 +114,19 @@ final class ShapeFinder {
     List<Line> records =
         linesBy(header.separator)
             .filter(line -> line.number() < header.line.number())
-            .filter(line -> line.width() == header.line.width() && line.filled() > 2)
+            .filter(line -> line.width() == header.line.width())
+            .filter(line -> line.filled() > 2 || isMostlyFilled(line))
             .toList();
-    if (records.size() > 1) {
+    if (records.size() > 1 || records.stream().anyMatch(ShapeFinder::isMostlyFilled)) {
       throw new CsvException(
-          "Line %d looks like a record, but the header is on line %d; move the header to the top"
-              .formatted(records.get(0).number(), header.line.number()));
+          "Line %d looks like a record, but the header is on line %d; move the header to the top,"
+                  .formatted(records.get(0).number(), header.line.number())
+              + " or put a title into one field");
     }
+  }
+
+  private static boolean isMostlyFilled(Line line) {
+    return line.filled() > 1 && 2 * line.filled() > line.width();
   }
 
   private Shape byWidths(boolean hasHeader) throws IOException {

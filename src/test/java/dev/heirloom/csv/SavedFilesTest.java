@@ -79,6 +79,7 @@ class SavedFilesTest extends CsvTestBase {
             CLEAN + "\ufeff" + CLEAN, "Line 5, field 1 (country): it starts with a byte-order"),
         arguments(CLEAN + HEADER.strip() + ",note\na,b,c,d,e\n", "Line 5, field 5: too many"),
         arguments("A,B,C,D\nE,,G,H\n" + CLEAN, "Line 1 looks like a record"),
+        arguments("E,,G,H\n" + CLEAN, "Line 1 looks like a record"),
         arguments("\n\n", "The file is empty"));
   }
 
@@ -129,6 +130,13 @@ class SavedFilesTest extends CsvTestBase {
     assertThat(dump(family)).containsExactly("k/cake = 12", "k/tea = 3");
     assertThatThrownBy(() -> load(loader(family, new CsvMapping().key("id")), "id,,b\n1,a,b\n"))
         .hasMessageStartingWith("Line 2, field 2: it has no heading");
+  }
+
+  @Test
+  void recordsAboveTheHeaderOfANarrowFileAreNotATitle() {
+    CsvLoader loader = loader(server.family("UTF8Type", "UTF8Type"), new CsvMapping().key("user"));
+    assertThatThrownBy(() -> load(loader, "ann,4\nbob,5\nuser,age\nzoe,6\n"))
+        .hasMessageStartingWith("Line 1 looks like a record, but the header is on line 3");
   }
 
   @Test
