@@ -151,6 +151,8 @@ public final class RealCassandra implements AutoCloseable {
         set("commitlog_sync_period_in_ms", 10_000);
       } else {
         set("commitlog_sync_period", "10000ms");
+        // A page that is too large then fails its test, and not the node.
+        set("read_thresholds_enabled", true).set("coordinator_read_size_fail_threshold", "16MiB");
       }
     }
 

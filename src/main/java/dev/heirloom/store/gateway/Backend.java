@@ -111,13 +111,11 @@ final class Backend implements AutoCloseable {
     return new Pages(send(statement));
   }
 
-  Cursor<Row> query(Cql select, int pageSize, Consistency consistency) {
-    return query(
-        bind(select)
-            .setPageSize(pageSize)
-            .setConsistencyLevel(DriverValues.level(consistency))
-            .setIdempotence(true)
-            .build());
+  Statement<?> select(Cql select, Consistency consistency) {
+    return bind(select)
+        .setConsistencyLevel(DriverValues.level(consistency))
+        .setIdempotence(true)
+        .build();
   }
 
   /** The nodes that the driver is connected to. */

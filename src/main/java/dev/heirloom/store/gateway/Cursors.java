@@ -4,6 +4,7 @@ import dev.heirloom.store.Cursor;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Ways to combine cursors over queries, which hold nothing that needs closing. */
@@ -64,13 +65,19 @@ final class Cursors {
    * wasted little.
    */
   static <T> Cursor<T> ahead(Cursor<T> items) {
+    return ahead(items, () -> WIDEST_WINDOW);
+  }
+
+  /** The same, within a limit that may change as it goes. One item is always allowed. */
+  static <T> Cursor<T> ahead(Cursor<T> items, LongSupplier limit) {
     Queue<T> taken = new ArrayDeque<>();
     return new Cursor<>() {
       private int window = FIRST_WINDOW;
 
       @Override
       public @Nullable T next() {
-        for (T item; taken.size() < window && (item = items.next()) != null; ) {
+        long wanted = Math.min(window, Math.max(1, limit.getAsLong()));
+        for (T item; taken.size() < wanted && (item = items.next()) != null; ) {
           taken.add(item);
         }
         window = Math.min(window + 1, WIDEST_WINDOW);

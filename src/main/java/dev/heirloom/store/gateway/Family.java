@@ -34,10 +34,12 @@ final class Family {
   private final StoredColumn value;
   private final List<StoredColumn> declared;
   private final SliceCutter cutter;
+  private final RowWeight weight;
 
-  Family(Table table, StoredTable stored) {
+  Family(Table table, StoredTable stored, RowWeight weight) {
     this.table = table;
     this.stored = stored;
+    this.weight = weight;
     key = stored.columns(Role.PARTITION_KEY);
     clustering = stored.columns(Role.CLUSTERING);
     value = stored.columns(Role.REGULAR).get(0);
@@ -64,6 +66,10 @@ final class Family {
 
   StoredTable stored() {
     return stored;
+  }
+
+  RowWeight weight() {
+    return weight;
   }
 
   List<StoredColumn> key() {

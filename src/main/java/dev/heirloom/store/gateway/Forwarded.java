@@ -9,10 +9,13 @@ import dev.heirloom.cql.statement.Operator;
 import dev.heirloom.cql.statement.SchemaChange;
 import dev.heirloom.cql.statement.Select;
 import dev.heirloom.cql.statement.Statement;
+import dev.heirloom.cql.statement.Term;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.Schema;
+import dev.heirloom.model.Table;
 import dev.heirloom.syntax.Lexeme;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param keyspace that of unqualified names
  */
 record Forwarded(String text, Statement parsed, @Nullable String keyspace) {
+  private static final Set<String> AGGREGATES = Set.of("count", "min", "max", "sum", "avg");
+
   void authorize(Permissions permissions, Snapshot snapshot) {
     parsed.authorize(permissions);
     parsed.authorize(
@@ -49,6 +54,23 @@ record Forwarded(String text, Statement parsed, @Nullable String keyspace) {
         .setIdempotence(parsed instanceof Select)
         .setTimeout(parsed instanceof Statement.Truncate ? Sessions.SCHEMA_LIMIT : null)
         .build();
+  }
+
+  /** The table, if this is a query whose pages are those of the table's rows. */
+  Optional<Table> pagedTable(Schema schema) {
+    return parsed instanceof Select select && !cannotBePaged() && !aggregates(select)
+        ? schema.findTable(select.table().keyspace(), select.table().name())
+        : Optional.empty();
+  }
+
+  private static boolean aggregates(Select select) {
+    return select.selectors().stream().map(Select.Selector::term).anyMatch(Forwarded::aggregates);
+  }
+
+  private static boolean aggregates(Term term) {
+    return term instanceof Term.Call call
+        && (AGGREGATES.contains(call.function())
+            || call.arguments().stream().anyMatch(Forwarded::aggregates));
   }
 
   /** Without comments, so that Cassandra cannot find in one what the parser skipped. */

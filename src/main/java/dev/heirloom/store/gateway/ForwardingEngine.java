@@ -19,6 +19,7 @@ import dev.heirloom.model.Schema;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
     }
     Forwarded statement = new Forwarded(text, parsed, caller.keyspace());
     Schema schema = authorize(statement, caller.permissions());
-    return run(parsed, statement.request(schema), consistency);
+    return run(statement, statement.request(schema), consistency);
   }
 
   @Override
@@ -70,7 +71,7 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
         for (int i = 0; i < values.size(); i++) {
           bound = bound.setBytesUnsafe(i, DriverValues.toSend(values.get(i)));
         }
-        return run(parsed, bound.build(), consistency);
+        return run(statement, bound.build(), consistency);
       }
     };
   }
@@ -87,15 +88,21 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
   }
 
   private Result run(
-      Statement parsed,
+      Forwarded statement,
       com.datastax.oss.driver.api.core.cql.Statement<?> request,
       Consistency consistency) {
-    if (parsed instanceof SchemaChange) {
+    if (statement.parsed() instanceof SchemaChange) {
       catalog.alter(List.of(request));
       return Result.SCHEMA_CHANGED;
     }
-    AsyncResultSet first =
-        backend.execute(request.setConsistencyLevel(DriverValues.level(consistency)));
+    var atLevel = request.setConsistencyLevel(DriverValues.level(consistency));
+    Snapshot snapshot = catalog.current();
+    Optional<RowWeight> weight = statement.pagedTable(snapshot.schema()).map(snapshot::weight);
+    if (weight.isPresent()) {
+      WeighedPages pages = new WeighedPages(backend, atLevel, Integer.MAX_VALUE, weight.get());
+      return new Result.Rows(columns(pages.columns()), pages.map(ForwardingEngine::values));
+    }
+    AsyncResultSet first = backend.execute(atLevel);
     if (first.getColumnDefinitions().size() == 0) {
       return Result.DONE;
     }

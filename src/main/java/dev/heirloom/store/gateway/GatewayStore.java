@@ -117,7 +117,6 @@ public final class GatewayStore implements Store {
 
   private Cursor<Row> rows(
       Family family, Cursor<Bytes> keys, Selection selection, Consistency consistency) {
-    Reads reads = new Reads(backend, family, selection, consistency);
-    return Cursors.ahead(keys.map(key -> new Row(key, reads.start(key))));
+    return new Reads(backend, family, selection, consistency).startAll(keys, Row::new);
   }
 }

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the same cells from any number of a family's rows. */
@@ -35,13 +36,21 @@ final class Reads {
     declared = inReadingOrder(family.declaredIn(selection.slices()));
   }
 
+  /** Reads several rows at a time, as many as their weight allows. */
+  <T> Cursor<T> startAll(Cursor<Bytes> keys, BiFunction<Bytes, Cursor<Cell>, T> row) {
+    return Cursors.ahead(
+        keys.map(key -> row.apply(key, start(key))),
+        () -> queriesInFlight() / Math.max(1, spans.size()));
+  }
+
   /** Sends a row's queries, and returns without waiting for their answers. */
   Cursor<Cell> start(Bytes key) {
     if (selection.limit() == 0) {
       return Cursor.over(List.of());
     }
     Cursor<Cell> cells =
-        Cursors.concat(Cursors.ahead(Cursor.over(spans).map(span -> start(key, span))));
+        Cursors.concat(
+            Cursors.ahead(Cursor.over(spans).map(span -> start(key, span)), this::queriesInFlight));
     if (!declared.isEmpty()) {
       DataType comparator = family.table().comparator();
       cells =
@@ -67,7 +76,7 @@ final class Reads {
     if (span instanceof Span.ShortName) {
       // If it exists it comes first, with a null where the names that extend it go on.
       return Cursors.mapOrSkip(
-          backend.query(select.add(" LIMIT 1"), Backend.PAGE_SIZE, consistency),
+          query(select.add(" LIMIT 1"), 1),
           row -> row.isNull(span.prefix().size()) ? undeclaredCell(row) : null);
     }
     if (selection.reversed()) {
@@ -75,8 +84,7 @@ final class Reads {
       select.add(" ORDER BY " + first.cql() + (first.isDescending() ? " ASC" : " DESC"));
     }
     // The page's size carries the limit. LIMIT would also count CQL rows that are not cells.
-    int pageSize = Math.min(selection.limit(), Backend.PAGE_SIZE);
-    return Cursors.mapOrSkip(backend.query(select, pageSize, consistency), this::undeclaredCell);
+    return Cursors.mapOrSkip(query(select, selection.limit()), this::undeclaredCell);
   }
 
   private Cursor<Cell> startDeclared(Bytes key) {
@@ -84,7 +92,7 @@ final class Reads {
         select(declared.stream().map(Reads::cellColumns).collect(joining(", ")))
             .add(family.where(key))
             .add(" LIMIT 1");
-    Cursor<Row> answer = backend.query(select, Backend.PAGE_SIZE, consistency);
+    Cursor<Row> answer = query(select, 1);
     return new Cursor<>() {
       private @Nullable Row row;
       private int column;
@@ -99,6 +107,14 @@ final class Reads {
         return cell;
       }
     };
+  }
+
+  private Cursor<Row> query(Cql select, int limit) {
+    return new WeighedPages(backend, backend.select(select, consistency), limit, family.weight());
+  }
+
+  private long queriesInFlight() {
+    return family.weight().queriesInFlight(selection.limit());
   }
 
   private Cql select(String columns) {

@@ -54,6 +54,7 @@ record RowStatements(Family family, Bytes key, boolean stamped) {
   /** An UPDATE, since an INSERT would leave a marker behind that outlives the cell. */
   private List<Cql> put(Change.Put put) {
     FlushHazard.check(family, put.name());
+    family.weight().note(put.value().length());
     Cql update =
         update()
             .add(usingTimestamp(put.timestamp()))

@@ -9,6 +9,7 @@ import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Token;
 import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Row;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
@@ -22,8 +23,6 @@ record Scans(Backend backend, Partitioner partitioner, Family family, Consistenc
   /** A little more than the 100 rows that Thrift clients ask for by default. */
   private static final int KEYS_PER_PAGE = 200;
 
-  private record Candidate(Bytes key, Cursor<Cell> filteredCells) {}
-
   /** The keys in {@code range} whose rows pass all filters, in ring order. */
   Cursor<Bytes> keys(KeyRange range, List<Filter> filters) {
     if (range.last() != null && range.last().token().isMinimum()) {
@@ -32,7 +31,7 @@ record Scans(Backend backend, Partitioner partitioner, Family family, Consistenc
     }
     Cursor<Bytes> keys =
         backend
-            .query(select(range, filters), KEYS_PER_PAGE, consistency)
+            .query(backend.select(select(range, filters), consistency).setPageSize(KEYS_PER_PAGE))
             .map(family::keyIn)
             // CQL bounds a scan by token alone, and several keys may share one.
             .filter(key -> range.contains(Position.of(key, partitioner)));
@@ -78,9 +77,10 @@ record Scans(Backend backend, Partitioner partitioner, Family family, Consistenc
     Selection filtered =
         Selection.names(filters.stream().map(Filter::name).toList(), family.table().comparator());
     Reads reads = new Reads(backend, family, filtered, consistency);
-    return Cursors.ahead(keys.map(key -> new Candidate(key, reads.start(key))))
-        .filter(candidate -> passes(candidate.filteredCells().toList(), filters))
-        .map(Candidate::key);
+    return reads
+        .startAll(keys, Row::new)
+        .filter(row -> passes(row.cells().toList(), filters))
+        .map(Row::key);
   }
 
   private boolean passes(List<Cell> cells, List<Filter> filters) {

@@ -1,5 +1,7 @@
 package dev.heirloom.store.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
@@ -13,6 +15,7 @@ final class Snapshot {
   private final Schema schema;
   private final Map<UUID, StoredTable> stored = new HashMap<>();
   private final Map<UUID, Family> families = new HashMap<>();
+  private final Map<UUID, RowWeight> weights = new HashMap<>();
 
   Snapshot(UUID version, SchemaReader reader) {
     Map<String, Keyspace> keyspaces = new HashMap<>();
@@ -21,8 +24,10 @@ final class Snapshot {
       Table table = Definitions.of(each);
       keyspaces.computeIfPresent(each.keyspace(), (name, keyspace) -> keyspace.withTable(table));
       stored.put(each.id(), each);
+      RowWeight weight = new RowWeight();
+      weights.put(each.id(), weight);
       if (Definitions.obstacle(each).isEmpty()) {
-        families.put(each.id(), new Family(table, each));
+        families.put(each.id(), new Family(table, each, weight));
       }
     }
     schema = new Schema(version, keyspaces);
@@ -38,6 +43,10 @@ final class Snapshot {
       throw RequestException.invalid("unconfigured table " + table.name());
     }
     return found;
+  }
+
+  RowWeight weight(Table table) {
+    return requireNonNull(weights.get(stored(table).id()));
   }
 
   /** Refuses a table whose cells CQL does not show exactly. */

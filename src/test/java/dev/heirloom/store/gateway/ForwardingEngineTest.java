@@ -9,19 +9,14 @@ import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.cql.QueryEngine;
 import dev.heirloom.cql.QueryEngine.Caller;
 import dev.heirloom.cql.Result;
-import dev.heirloom.cql.engine.StoreEngine;
-import dev.heirloom.cql.system.Node;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Table;
-import dev.heirloom.model.Timestamps;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import java.io.IOException;
-import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
@@ -49,13 +44,7 @@ class ForwardingEngineTest {
               WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}""",
             "CREATE TABLE theirs.t (k int, c int, v text, PRIMARY KEY (k, c))",
             "INSERT INTO theirs.t (k, c, v) VALUES (7, 7, 'secret')");
-    Node node = new Node("Test Cluster", "rack1", "20.1.0", "127.0.0.1", Map.of("0", "127.0.0.1"));
-    engine =
-        cluster
-            .store()
-            .queryEngine(
-                StoreEngine.overSystemTables(
-                    cluster.store(), new Timestamps(InstantSource.system()), node));
+    engine = SharedCluster.engineOf(cluster.store());
   }
 
   @AfterAll

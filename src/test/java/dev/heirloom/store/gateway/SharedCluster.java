@@ -1,11 +1,17 @@
 package dev.heirloom.store.gateway;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.engine.StoreEngine;
+import dev.heirloom.cql.system.Node;
+import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Rows;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A keyspace on the shared Cassandra 5 node, a gateway to it, and a way round the gateway.
@@ -30,6 +36,12 @@ record SharedCluster(String keyspace, CqlSession direct, GatewayStore store)
       direct.execute(definition.formatted(keyspace));
     }
     return new SharedCluster(keyspace, direct, GatewayStore.connect(settings()));
+  }
+
+  static QueryEngine engineOf(GatewayStore store) {
+    Node node = new Node("Test Cluster", "rack1", "20.1.0", "127.0.0.1", Map.of("0", "127.0.0.1"));
+    return store.queryEngine(
+        StoreEngine.overSystemTables(store, new Timestamps(InstantSource.system()), node));
   }
 
   Rows rows(String table) {
