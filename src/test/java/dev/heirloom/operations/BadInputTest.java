@@ -110,6 +110,21 @@ class BadInputTest {
     }
   }
 
+  @Order(2)
+  @Test
+  void anEmptyFrameAfterACallIsAGoodbyeAndNotLogged() throws Exception {
+    try (Wire polite = new Wire(server.port());
+        Wire rude = new Wire(server.port())) {
+      polite.send(Wire.frame(Wire.message(thrift -> thrift.send_describe_version()))).receive();
+
+      assertThat(polite.send(Wire.frame(Bytes.EMPTY)).isClosedByServer()).isTrue();
+      assertThat(rude.send(Wire.frame(Bytes.EMPTY)).isClosedByServer()).isTrue();
+
+      awaitThat(() -> server.log().contains(rude.name() + ":"));
+      assertThat(server.log()).doesNotContain(polite.name() + ":");
+    }
+  }
+
   static Stream<Named<ByteSink>> malformedCalls() {
     ByteSink deep = Wire.call("describe_version");
     for (int i = 0; i < 100_000; i++) {

@@ -33,6 +33,7 @@ final class FrameReader {
   private byte[] buffer = new byte[FIRST_BUFFER_BYTES];
   private int start;
   private int end;
+  private boolean hasSpoken;
 
   FrameReader(Socket socket, MemoryBudget.Lease lease) throws IOException {
     this.socket = socket;
@@ -49,7 +50,12 @@ final class FrameReader {
   int nextLength() throws IOException {
     fill(HEADER_BYTES);
     Bytes opening = buffered();
+    if (hasSpoken && opening.getInt(0) == 0) {
+      // Hector and Astyanax flush before they close, which sends an empty frame.
+      throw new EOFException();
+    }
     Openings.check(opening);
+    hasSpoken = true;
     start += HEADER_BYTES;
     return opening.getInt(0);
   }
