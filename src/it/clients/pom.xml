@@ -12,6 +12,7 @@
     <module>cassandra-thrift</module>
     <module>hector</module>
     <module>astyanax</module>
+    <module>janusgraph</module>
   </modules>
 
   <properties>
