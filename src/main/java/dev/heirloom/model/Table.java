@@ -1,6 +1,7 @@
 package dev.heirloom.model;
 
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.ColumnToCollectionType;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
@@ -70,11 +71,17 @@ public record Table(
     Bytes columnName = cellName;
     if (layout == Layout.SUPER || layout == Layout.CQL) {
       List<Bytes> components = Composite.decode(cellName).components();
-      int position = layout == Layout.SUPER ? 1 : columns(ColumnSpec.Role.CLUSTERING).size();
+      int position = layout == Layout.SUPER ? 1 : clusteringWidth();
       columnName = position < components.size() ? components.get(position) : Bytes.EMPTY;
     }
     return Optional.ofNullable(columns.get(columnName))
         .filter(column -> column.role().namesCells());
+  }
+
+  /** In the CQL layout, how many components of a cell's name come before that of its column. */
+  public int clusteringWidth() {
+    List<DataType> types = nameTypes();
+    return types.size() - (types.get(types.size() - 1) instanceof ColumnToCollectionType ? 2 : 1);
   }
 
   /** The type of the value under a valid cell name. */

@@ -23,10 +23,12 @@ public final class ByteSink {
     byte[] grow(byte[] full, int needed);
   }
 
+  /** An empty sink. */
   public ByteSink() {
     this(64);
   }
 
+  /** An empty sink that holds {@code capacity} bytes before it first grows. */
   public ByteSink(int capacity) {
     this(
         new byte[capacity],
@@ -53,16 +55,19 @@ public final class ByteSink {
     return this;
   }
 
+  /** Appends four bytes. */
   public ByteSink putInt(int value) {
     setInt(reserve(Integer.BYTES), value);
     return this;
   }
 
+  /** Appends eight bytes. */
   public ByteSink putLong(long value) {
     setLong(reserve(Long.BYTES), value);
     return this;
   }
 
+  /** Appends the bytes as they are, without a length. */
   public ByteSink put(Bytes bytes) {
     set(reserve(bytes.length()), bytes);
     return this;
@@ -127,6 +132,7 @@ public final class ByteSink {
     }
   }
 
+  /** How many bytes it holds. */
   public int size() {
     return size;
   }
@@ -146,6 +152,7 @@ public final class ByteSink {
     return array;
   }
 
+  /** A copy of the contents. */
   public byte[] toArray() {
     return Arrays.copyOf(array, size);
   }

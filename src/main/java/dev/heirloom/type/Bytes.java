@@ -66,14 +66,17 @@ public final class Bytes implements Comparable<Bytes> {
     return new ByteSink(Long.BYTES).putLong(value).view();
   }
 
+  /** The number of bytes. */
   public int length() {
     return length;
   }
 
+  /** Whether there are no bytes. As a bound of a slice, that means open. */
   public boolean isEmpty() {
     return length == 0;
   }
 
+  /** The signed byte at an index that counts from 0. */
   public byte get(int index) {
     return array[offset + Objects.checkIndex(index, length)];
   }
@@ -101,6 +104,7 @@ public final class Bytes implements Comparable<Bytes> {
     return new Bytes(array, offset + from, to - from);
   }
 
+  /** Whether these bytes begin with {@code prefix}, or equal it. */
   public boolean startsWith(Bytes prefix) {
     return length >= prefix.length && slice(0, prefix.length).equals(prefix);
   }

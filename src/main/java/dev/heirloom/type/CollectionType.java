@@ -33,8 +33,14 @@ public record CollectionType(Kind kind, List<DataType> parameters, boolean froze
     }
   }
 
+  /** Freezes any collection among the parameters. */
   public CollectionType {
     parameters = parameters.stream().map(CollectionType::freeze).toList();
+  }
+
+  /** Whether this is a collection that is not frozen, and so has a cell for each element. */
+  public static boolean isMultiCell(DataType type) {
+    return type instanceof CollectionType collection && !collection.frozen;
   }
 
   /** A collection as one value, and any other type as it is. */

@@ -12,6 +12,7 @@ import java.util.TreeMap;
  * accepts nothing, and orders as raw bytes.
  */
 public record ColumnToCollectionType(Map<Bytes, CollectionType> collections) implements OpaqueType {
+  /** Takes the collections by the names of their columns. */
   public ColumnToCollectionType {
     collections = Collections.unmodifiableMap(new TreeMap<>(collections));
   }

@@ -12,8 +12,13 @@ import java.util.List;
  * @param isStatic whether this names a CQL static cell, which sorts ahead of all others
  */
 public record Composite(List<Bytes> components, int end, boolean isStatic) {
+  /** The end of a bound that sorts ahead of the name with its components. */
   public static final int BEFORE = -1;
+
+  /** The end of a name. */
   public static final int EXACT = 0;
+
+  /** The end of a bound that sorts after every name that starts with its components. */
   public static final int AFTER = 1;
 
   static final int STATIC_MARKER = 0xffff;
@@ -24,6 +29,7 @@ public record Composite(List<Bytes> components, int end, boolean isStatic) {
     return new Composite(components, EXACT, false);
   }
 
+  /** The name with these components. */
   public static Composite of(Bytes... components) {
     return of(List.of(components));
   }

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 public record CompositeText(List<String> parts, int end) {
   private static final Pattern UNESCAPED_COLON = Pattern.compile("(?<!\\\\):");
 
+  /** Takes text apart at each colon that no backslash escapes. */
   public static CompositeText split(String text) {
     List<String> parts = new ArrayList<>();
     String[] pieces = text.isEmpty() ? new String[0] : UNESCAPED_COLON.split(text, -1);
@@ -26,6 +27,7 @@ public record CompositeText(List<String> parts, int end) {
     return new CompositeText(parts, Composite.EXACT);
   }
 
+  /** The text that {@link #split} reads back to these parts. */
   public String join() {
     String marker = end == Composite.EXACT ? "" : end < 0 ? ":_" : ":!";
     String text = parts.stream().map(CompositeText::escape).collect(joining(":", "", marker));

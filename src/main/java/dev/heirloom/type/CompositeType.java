@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
  * < (a, AFTER)}. See {@link Composite} for the bytes.
  */
 public record CompositeType(List<DataType> types) implements DataType {
+  /** Throws {@link InvalidValueException} if there are no types. */
   public CompositeType {
     if (types.isEmpty()) {
       throw new InvalidValueException("Nonsensical empty parameter list for CompositeType");
@@ -18,6 +19,7 @@ public record CompositeType(List<DataType> types) implements DataType {
     types = List.copyOf(types);
   }
 
+  /** The type whose components have these types, in order. */
   public static CompositeType of(DataType... types) {
     return new CompositeType(List.of(types));
   }

@@ -23,6 +23,7 @@ public record DynamicCompositeType(Map<Character, DataType> aliases) implements 
    */
   public record Component(String label, DataType type, Bytes value, int end) {}
 
+  /** Throws {@link InvalidValueException} if an alias names a type that no component may have. */
   public DynamicCompositeType {
     aliases.values().forEach(DynamicCompositeType::rank);
     aliases = Collections.unmodifiableMap(new LinkedHashMap<>(aliases));
@@ -56,6 +57,7 @@ public record DynamicCompositeType(Map<Character, DataType> aliases) implements 
     return components;
   }
 
+  /** The value with these components. A label of one character is written as an alias. */
   public Bytes encode(List<Component> components) {
     ByteSink out = new ByteSink();
     for (Component component : components) {

@@ -4,6 +4,7 @@ package dev.heirloom.type;
 public final class InvalidValueException extends IllegalArgumentException {
   private static final long serialVersionUID = 1;
 
+  /** The message is shown to the user, so it names the cause. */
   public InvalidValueException(String message) {
     super(message);
   }

@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
  * text form is hex.
  */
 public record TupleType(List<DataType> types) implements OpaqueType {
+  /** Freezes any collection among the types. */
   public TupleType {
     types = types.stream().map(CollectionType::freeze).toList();
   }
 
+  /** The tuple with these fields. */
   public static Bytes encode(List<? extends @Nullable Bytes> fields) {
     ByteSink out = new ByteSink();
     fields.forEach(field -> Fields.append(field, out));

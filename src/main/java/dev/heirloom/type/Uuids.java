@@ -11,6 +11,7 @@ public final class Uuids {
 
   private Uuids() {}
 
+  /** The sixteen bytes that every UUID type stores. */
   public static Bytes toBytes(UUID uuid) {
     return new ByteSink(16)
         .putLong(uuid.getMostSignificantBits())
@@ -18,6 +19,7 @@ public final class Uuids {
         .view();
   }
 
+  /** Reads what {@link #toBytes} wrote. */
   public static UUID fromBytes(Bytes bytes) {
     return new UUID(bytes.getLong(0), bytes.getLong(8));
   }

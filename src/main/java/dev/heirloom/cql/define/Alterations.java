@@ -121,7 +121,7 @@ final class Alterations {
   }
 
   private static void check(ColumnDefinition column, Table table) {
-    boolean multiCell = column.type() instanceof CollectionType collection && !collection.frozen();
+    boolean multiCell = CollectionType.isMultiCell(column.type());
     if (table.layout() != Layout.CQL && (multiCell || column.isStatic())) {
       throw invalid(
           "Static columns and non-frozen collections are not supported with COMPACT STORAGE");

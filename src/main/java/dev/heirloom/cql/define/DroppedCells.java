@@ -2,7 +2,6 @@ package dev.heirloom.cql.define;
 
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
-import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.RowMutation;
@@ -33,7 +32,7 @@ record DroppedCells(Store store) {
     if (names.isEmpty()) {
       return;
     }
-    int position = table.columns(ColumnSpec.Role.CLUSTERING).size();
+    int position = table.clusteringWidth();
     List<RowMutation> deletions = new ArrayList<>();
     try (Cursor<Row> rows =
         store.scan(table, KeyRange.ALL, List.of(), Selection.ALL, Consistency.ONE)) {

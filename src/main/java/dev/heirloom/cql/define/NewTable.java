@@ -93,7 +93,7 @@ public final class NewTable {
     DataType type = column.type();
     if (column.isStatic()
         || type.unreversed() == ScalarType.COUNTER
-        || (type instanceof CollectionType collection && !collection.frozen())) {
+        || CollectionType.isMultiCell(type)) {
       throw invalid(
           "PRIMARY KEY part " + name + " cannot be static, a counter or a non-frozen collection");
     }

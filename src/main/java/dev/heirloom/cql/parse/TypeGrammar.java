@@ -63,9 +63,10 @@ final class TypeGrammar {
       throw invalid("A list or a set takes one type, and a map takes two");
     }
     for (DataType parameter : parameters) {
-      if (parameter instanceof CollectionType inner && !inner.frozen()) {
+      if (CollectionType.isMultiCell(parameter)) {
         throw invalid(
-            "Non-frozen collections are not allowed inside collections: " + CqlTypes.nameOf(inner));
+            "Non-frozen collections are not allowed inside collections: "
+                + CqlTypes.nameOf(parameter));
       }
     }
     return new CollectionType(kind, parameters, insideFrozen);

@@ -45,7 +45,7 @@ public record Column(String name, Bytes id, Role role, DataType type, int positi
 
   /** Whether this is a collection with a cell for each element. */
   public boolean isMultiCell() {
-    return type instanceof CollectionType collection && !collection.frozen();
+    return CollectionType.isMultiCell(type);
   }
 
   /** The type of a list, set or map, frozen or not. */

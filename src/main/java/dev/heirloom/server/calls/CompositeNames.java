@@ -27,7 +27,7 @@ final class CompositeNames {
   /** CQL must be able to read whatever Thrift writes. */
   private static void checkCqlCell(Composite composite, Bytes name, Table table) {
     List<Bytes> components = composite.components();
-    int position = table.columns(ColumnSpec.Role.CLUSTERING).size();
+    int position = table.clusteringWidth();
     if (components.size() <= position) {
       throw invalid(
           "Not enough components (found %d but %d expected) for column name since %s is a CQL3 table"

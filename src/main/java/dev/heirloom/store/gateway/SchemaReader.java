@@ -97,7 +97,7 @@ record SchemaReader(Backend backend, @Nullable Node node) {
         textAt(row, "column_name"),
         Role.valueOf(textAt(row, "kind").toUpperCase(Locale.ROOT)),
         textAt(row, "clustering_order").equals("desc") ? new ReversedType(type) : type,
-        known.isPresent() && !(type instanceof CollectionType collection && !collection.frozen()));
+        known.isPresent() && !CollectionType.isMultiCell(type));
   }
 
   private static boolean isNamedBy(@Nullable String target, StoredColumn column) {
