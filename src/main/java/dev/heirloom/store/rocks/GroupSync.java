@@ -1,7 +1,12 @@
 package dev.heirloom.store.rocks;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -10,14 +15,29 @@ import org.jspecify.annotations.Nullable;
  * the previous group's sync has ended, and then syncs for them all. Each waiter is woken once.
  */
 final class GroupSync {
+  private static final long LONGEST_GATHERING_NANOS = MILLISECONDS.toNanos(1);
+
   private final Runnable sync;
   private final Object turn = new Object();
+  private final AtomicReference<@Nullable Group> open = new AtomicReference<>();
+  private volatile int lastFollowers;
+  private long lastSyncNanos;
 
-  /** The outcome of the group that can still be joined: a failure, or none. */
-  private final AtomicReference<@Nullable CompletableFuture<Optional<RuntimeException>>> open =
-      new AtomicReference<>();
+  /**
+   * Writers that share a sync.
+   *
+   * @param expected counts down as many followers as the group before had
+   * @param outcome a failure, or none
+   */
+  private record Group(
+      AtomicInteger followers,
+      CountDownLatch expected,
+      CompletableFuture<Optional<RuntimeException>> outcome) {
 
-  private boolean lastWasShared;
+    Group(int expected) {
+      this(new AtomicInteger(), new CountDownLatch(expected), new CompletableFuture<>());
+    }
+  }
 
   GroupSync(Runnable sync) {
     this.sync = sync;
@@ -25,35 +45,47 @@ final class GroupSync {
 
   /** Returns once a sync that began after this call has succeeded, or throws its failure. */
   void await() {
-    CompletableFuture<Optional<RuntimeException>> own = new CompletableFuture<>();
-    CompletableFuture<Optional<RuntimeException>> joined = open.compareAndExchange(null, own);
+    Group own = new Group(lastFollowers);
+    Group joined = open.compareAndExchange(null, own);
     if (joined == null) {
       lead(own);
+    } else {
+      joined.followers.incrementAndGet();
+      joined.expected.countDown();
     }
-    Optional<RuntimeException> failure = (joined == null ? own : joined).join();
+    Optional<RuntimeException> failure = (joined == null ? own : joined).outcome.join();
     if (failure.isPresent()) {
       throw failure.get();
     }
   }
 
-  @SuppressWarnings("ThreadPriorityCheck")
-  private void lead(CompletableFuture<Optional<RuntimeException>> group) {
+  private void lead(Group group) {
     try {
       synchronized (turn) {
-        if (lastWasShared) {
-          // Writers that wait for a processor can then join, where each would need a sync of its
-          // own.
-          Thread.yield();
-        }
+        gather(group);
         open.set(null);
+        lastFollowers = group.followers.get();
+        long start = System.nanoTime();
         sync.run();
-        lastWasShared = group.getNumberOfDependents() > 0;
+        lastSyncNanos = System.nanoTime() - start;
       }
-      group.complete(Optional.empty());
+      group.outcome.complete(Optional.empty());
     } catch (RuntimeException e) {
-      group.complete(Optional.of(e));
+      group.outcome.complete(Optional.of(e));
     } catch (Error e) {
-      group.completeExceptionally(e);
+      group.outcome.completeExceptionally(e);
+    }
+  }
+
+  /**
+   * Writers that were just answered are likely on their way back, and would need a sync of their
+   * own. So they are waited for, but never for longer than that sync would take.
+   */
+  private void gather(Group group) {
+    try {
+      group.expected.await(Math.min(lastSyncNanos, LONGEST_GATHERING_NANOS), NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 }
