@@ -26,7 +26,7 @@ public enum Aggregate {
     @Nullable Bytes result();
   }
 
-  static Optional<Aggregate> named(String function) {
+  public static Optional<Aggregate> named(String function) {
     return Arrays.stream(values())
         .filter(aggregate -> aggregate.name().equalsIgnoreCase(function))
         .findAny();

@@ -10,12 +10,12 @@ import dev.heirloom.cql.statement.SchemaChange;
 import dev.heirloom.cql.statement.Select;
 import dev.heirloom.cql.statement.Statement;
 import dev.heirloom.cql.statement.Term;
+import dev.heirloom.cql.term.Aggregate;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.syntax.Lexeme;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * @param keyspace that of unqualified names
  */
 record Forwarded(String text, Statement parsed, @Nullable String keyspace) {
-  private static final Set<String> AGGREGATES = Set.of("count", "min", "max", "sum", "avg");
 
   void authorize(Permissions permissions, Snapshot snapshot) {
     parsed.authorize(permissions);
@@ -69,7 +68,7 @@ record Forwarded(String text, Statement parsed, @Nullable String keyspace) {
 
   private static boolean aggregates(Term term) {
     return term instanceof Term.Call call
-        && (AGGREGATES.contains(call.function())
+        && (Aggregate.named(call.function()).isPresent()
             || call.arguments().stream().anyMatch(Forwarded::aggregates));
   }
 
