@@ -38,8 +38,8 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
       return local.execute(text, caller, consistency);
     }
     Forwarded statement = new Forwarded(text, parsed, caller.keyspace());
-    Schema schema = authorize(statement, caller.permissions());
-    return run(statement, statement.request(schema), consistency);
+    Snapshot snapshot = authorize(statement, caller.permissions());
+    return run(statement, statement.request(snapshot.schema()), snapshot, consistency);
   }
 
   @Override
@@ -49,7 +49,7 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
       return local.prepare(text, caller);
     }
     Forwarded statement = new Forwarded(text, parsed, caller.keyspace());
-    Schema schema = authorize(statement, caller.permissions());
+    Schema schema = authorize(statement, caller.permissions()).schema();
     PreparedStatement prepared = backend.prepare(statement.request(schema));
     List<Result.Column> variables = columns(prepared.getVariableDefinitions());
     return new Prepared() {
@@ -61,7 +61,7 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
       @Override
       public Result execute(
           List<@Nullable Bytes> values, Permissions permissions, Consistency consistency) {
-        authorize(statement, permissions);
+        Snapshot snapshot = authorize(statement, permissions);
         if (values.size() != variables.size()) {
           throw RequestException.invalid(
               "there were %d markers(?) in CQL but %d bound variables"
@@ -71,7 +71,7 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
         for (int i = 0; i < values.size(); i++) {
           bound = bound.setBytesUnsafe(i, DriverValues.toSend(values.get(i)));
         }
-        return run(statement, bound.build(), consistency);
+        return run(statement, bound.build(), snapshot, consistency);
       }
     };
   }
@@ -81,22 +81,22 @@ record ForwardingEngine(Backend backend, GatewayCatalog catalog, QueryEngine loc
         || (statement instanceof Select select && select.table().isSystemView());
   }
 
-  private Schema authorize(Forwarded statement, Permissions permissions) {
+  private Snapshot authorize(Forwarded statement, Permissions permissions) {
     Snapshot snapshot = catalog.current();
     statement.authorize(permissions, snapshot);
-    return snapshot.schema();
+    return snapshot;
   }
 
   private Result run(
       Forwarded statement,
       com.datastax.oss.driver.api.core.cql.Statement<?> request,
+      Snapshot snapshot,
       Consistency consistency) {
     if (statement.parsed() instanceof SchemaChange) {
       catalog.alter(List.of(request));
       return Result.SCHEMA_CHANGED;
     }
     var atLevel = request.setConsistencyLevel(DriverValues.level(consistency));
-    Snapshot snapshot = catalog.current();
     Optional<RowWeight> weight = statement.pagedTable(snapshot.schema()).map(snapshot::weight);
     if (weight.isPresent()) {
       WeighedPages pages = new WeighedPages(backend, atLevel, Integer.MAX_VALUE, weight.get());
