@@ -2,19 +2,19 @@ package dev.heirloom;
 
 import dev.heirloom.access.Authenticator;
 import dev.heirloom.cql.QueryEngine;
-import dev.heirloom.cql.engine.StoreEngine;
+import dev.heirloom.cql.plan.StoreEngine;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.rocks.RocksSettings;
+import dev.heirloom.rocks.RocksSettings.Sync;
+import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.server.CallObserver;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.PartitionerNames;
-import dev.heirloom.server.calls.Cluster;
-import dev.heirloom.server.calls.CqlNode;
-import dev.heirloom.server.calls.Dispatcher;
 import dev.heirloom.server.net.Listener;
-import dev.heirloom.store.rocks.RocksSettings;
-import dev.heirloom.store.rocks.RocksSettings.Sync;
-import dev.heirloom.store.rocks.RocksStore;
+import dev.heirloom.thriftapi.Cluster;
+import dev.heirloom.thriftapi.CqlNode;
+import dev.heirloom.thriftapi.ThriftApi;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -118,7 +118,7 @@ public final class Heirloom implements AutoCloseable {
     QueryEngine engine =
         new StoreEngine(store, store, clock, CqlNode.of(store, cluster, settings.listen));
     listener.start(
-        new Dispatcher(
+        new ThriftApi(
             store, engine, clock, authenticator, Limits.DEFAULTS, CallObserver.NONE, cluster));
     return listener.address();
   }

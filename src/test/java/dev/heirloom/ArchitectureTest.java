@@ -36,16 +36,17 @@ class ArchitectureTest {
           entry("tls", ""),
           entry("model", "type syntax"),
           entry("store", "type model"),
-          entry("store.rocks", "type model store"),
+          entry("rocks", "type model store"),
           entry("cql", "type syntax model store"),
-          entry("store.gateway", "type syntax model store cql"),
+          entry("gateway", "type syntax model store cql"),
           entry("access", "type model"),
-          entry("server", "type model store cql thrift access"),
+          entry("server", "type model"),
+          entry("thriftapi", "type model store cql thrift access server"),
           entry("metrics", "type model store server"),
           entry("client", "type thrift tls"),
           entry("csv", "type syntax model thrift client"),
           entry("shell", "type syntax model thrift client"),
-          entry("move", "type syntax model thrift client"),
+          entry("migrate", "type syntax model thrift client"),
           entry("tutorial", "type syntax model thrift client csv shell"));
 
   /** These put the layers together, so they may use any. */

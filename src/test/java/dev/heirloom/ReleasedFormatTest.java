@@ -3,8 +3,8 @@ package dev.heirloom;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.rocks.RocksMaintenance;
 import dev.heirloom.shell.Scripts;
-import dev.heirloom.store.rocks.RocksMaintenance;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;

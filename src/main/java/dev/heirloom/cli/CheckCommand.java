@@ -1,6 +1,6 @@
 package dev.heirloom.cli;
 
-import dev.heirloom.store.rocks.RocksMaintenance;
+import dev.heirloom.rocks.RocksMaintenance;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

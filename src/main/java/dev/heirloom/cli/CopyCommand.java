@@ -1,9 +1,9 @@
 package dev.heirloom.cli;
 
 import dev.heirloom.client.HeirloomException;
-import dev.heirloom.move.KeyspaceCopy;
-import dev.heirloom.move.MoveException;
-import dev.heirloom.move.Tally;
+import dev.heirloom.migrate.MoveException;
+import dev.heirloom.migrate.copy.KeyspaceCopy;
+import dev.heirloom.migrate.copy.Tally;
 import dev.heirloom.thrift.ConsistencyLevel;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;

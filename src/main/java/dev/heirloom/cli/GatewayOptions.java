@@ -2,8 +2,8 @@ package dev.heirloom.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.heirloom.store.gateway.BackendSettings;
-import dev.heirloom.store.gateway.GatewayStore;
+import dev.heirloom.gateway.ClusterSettings;
+import dev.heirloom.gateway.GatewayStore;
 import dev.heirloom.tls.Keystore;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -81,13 +81,13 @@ final class GatewayOptions {
         .collect(joining(", ", "the Cassandra cluster at ", ""));
   }
 
-  BackendSettings settings(Map<String, String> environment) {
-    return new BackendSettings(
+  ClusterSettings settings(Map<String, String> environment) {
+    return new ClusterSettings(
         nodes,
         datacenter,
         role == null
             ? null
-            : new BackendSettings.Login(role, Passwords.required(environment, PASSWORD, role)),
+            : new ClusterSettings.Login(role, Passwords.required(environment, PASSWORD, role)),
         usesTls() ? tlsContext(environment) : null);
   }
 

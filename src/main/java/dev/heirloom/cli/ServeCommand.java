@@ -2,18 +2,18 @@ package dev.heirloom.cli;
 
 import dev.heirloom.access.Authenticator;
 import dev.heirloom.cql.QueryEngine;
-import dev.heirloom.cql.engine.StoreEngine;
+import dev.heirloom.cql.plan.StoreEngine;
 import dev.heirloom.cql.system.Node;
+import dev.heirloom.gateway.GatewayStore;
 import dev.heirloom.metrics.MetricsEndpoint;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.server.Limits;
-import dev.heirloom.server.calls.Cluster;
-import dev.heirloom.server.calls.CqlNode;
-import dev.heirloom.server.calls.Dispatcher;
 import dev.heirloom.server.net.Listener;
 import dev.heirloom.store.IndexLookup;
 import dev.heirloom.store.Store;
-import dev.heirloom.store.gateway.GatewayStore;
+import dev.heirloom.thriftapi.Cluster;
+import dev.heirloom.thriftapi.CqlNode;
+import dev.heirloom.thriftapi.ThriftApi;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
@@ -96,7 +96,7 @@ final class ServeCommand implements Callable<Integer> {
         listener) {
       QueryEngine engine = engineFor(store, clock, CqlNode.of(store, cluster, listen));
       listener.start(
-          new Dispatcher(
+          new ThriftApi(
               store, engine, clock, authenticator, limits, monitoring.observer(metrics), cluster));
       announce(listener, metrics);
       stop.await();

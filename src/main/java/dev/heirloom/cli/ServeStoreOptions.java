@@ -2,11 +2,11 @@ package dev.heirloom.cli;
 
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.rocks.RocksSettings;
+import dev.heirloom.rocks.RocksSettings.Sync;
+import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.server.PartitionerNames;
 import dev.heirloom.store.Store;
-import dev.heirloom.store.rocks.RocksSettings;
-import dev.heirloom.store.rocks.RocksSettings.Sync;
-import dev.heirloom.store.rocks.RocksStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package dev.heirloom.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.heirloom.client.HeirloomException;
-import dev.heirloom.shell.console.Connection;
 import dev.heirloom.shell.console.Interpreter;
 import dev.heirloom.shell.console.LineEditor;
 import dev.heirloom.shell.console.Output;
 import dev.heirloom.shell.console.Script;
+import dev.heirloom.shell.console.ServerLink;
 import dev.heirloom.shell.console.ShellException;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -61,9 +61,9 @@ final class ShellOptions {
   boolean help;
 
   /** Runs a shell in this language until its input ends. */
-  void run(BiFunction<Connection, Output, Interpreter> language) throws IOException {
+  void run(BiFunction<ServerLink, Output, Interpreter> language) throws IOException {
     boolean isTerminal = Terminals.console().isPresent();
-    try (Connection connection = new Connection(server.settings())) {
+    try (ServerLink connection = new ServerLink(server.settings())) {
       if (isTerminal && file == null && !isBatch) {
         converse(language, connection);
         return;
@@ -86,7 +86,7 @@ final class ShellOptions {
     }
   }
 
-  private void converse(BiFunction<Connection, Output, Interpreter> language, Connection connection)
+  private void converse(BiFunction<ServerLink, Output, Interpreter> language, ServerLink connection)
       throws IOException {
     try (Terminal terminal = TerminalBuilder.builder().system(true).build()) {
       Output output = new Output(terminal.writer(), terminal.writer(), true);

@@ -1,7 +1,7 @@
 package dev.heirloom.cli;
 
 import dev.heirloom.client.HeirloomClient;
-import dev.heirloom.move.UpgradeCheck;
+import dev.heirloom.migrate.upgrade.UpgradeCheck;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;

@@ -2,9 +2,9 @@ package dev.heirloom.csv;
 
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.FamilyDefinition;
-import dev.heirloom.client.bulk.Batch;
 import dev.heirloom.client.bulk.Connections;
 import dev.heirloom.client.bulk.Workers;
+import dev.heirloom.client.bulk.WriteBatch;
 import dev.heirloom.csv.CellMaker.NewCell;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -14,12 +14,12 @@ final class BatchSender implements AutoCloseable {
   private final Workers workers;
   private final Connections connections;
   private final AtomicLong acknowledged = new AtomicLong();
-  private Batch batch;
+  private WriteBatch batch;
 
   BatchSender(ConnectionSettings settings, FamilyDefinition family, int threads) {
     this.family = family;
     workers = new Workers(threads);
-    batch = new Batch(family);
+    batch = new WriteBatch(family);
     connections = new Connections(settings);
   }
 
@@ -47,8 +47,8 @@ final class BatchSender implements AutoCloseable {
   }
 
   private void dispatch() {
-    Batch full = batch;
-    batch = new Batch(family);
+    WriteBatch full = batch;
+    batch = new WriteBatch(family);
     workers.submit(
         () -> {
           full.send(connections.get());

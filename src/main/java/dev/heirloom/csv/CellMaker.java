@@ -26,7 +26,7 @@ final class CellMaker {
   private final FamilyDefinition family;
   private final Shape shape;
   private final Charset encoding;
-  private final Fields fields;
+  private final ResolvedMapping fields;
   private final boolean isExport;
   private final BiFunction<DataType, String, Bytes> parser;
 
@@ -36,12 +36,12 @@ final class CellMaker {
     this.shape = shape;
     this.encoding = format.encoding;
     FieldParser plain = new FieldParser(format);
-    this.fields = new Fields(family, mapping, shape, plain);
+    this.fields = new ResolvedMapping(family, mapping, shape, plain);
     isExport = shape.isHeader(ExportText.header(family));
     parser = isExport ? new ExportText(plain)::parse : plain::parse;
   }
 
-  List<NewCell> cells(Line line) throws BadRecord {
+  List<NewCell> cells(CsvLine line) throws BadRecord {
     checkWhole(line);
     Bytes key =
         fields.rowKey != null ? fields.rowKey : name(line, fields.key, family.keyType(), "row key");
@@ -55,7 +55,7 @@ final class CellMaker {
       return List.of(new NewCell(new Address(key, parent, name), value(line, fields.value, name)));
     }
     List<NewCell> cells = new ArrayList<>();
-    for (Fields.Column column : fields.columns) {
+    for (ResolvedMapping.Column column : fields.columns) {
       if (column.takesEmpty() || !line.fields().get(column.index()).isEmpty()) {
         Bytes value = value(line, new int[] {column.index()}, column.name());
         cells.add(new NewCell(new Address(key, parent, column.name()), value));
@@ -64,10 +64,10 @@ final class CellMaker {
     return cells;
   }
 
-  private void checkWhole(Line line) throws BadRecord {
+  private void checkWhole(CsvLine line) throws BadRecord {
     for (int i = 0; i < line.width(); i++) {
-      if (Lines.isUndecodable(line.fields().get(i))) {
-        throw bad(line, i, Lines.encodingAdvice(encoding));
+      if (RecordReader.isUndecodable(line.fields().get(i))) {
+        throw bad(line, i, RecordReader.encodingAdvice(encoding));
       }
     }
     if (line.width() != shape.width()) {
@@ -90,16 +90,16 @@ final class CellMaker {
   }
 
   /** Files that were joined end to end have the second one's start among their records. */
-  private void checkNotJoined(Line line) throws BadRecord {
+  private void checkNotJoined(CsvLine line) throws BadRecord {
     if (shape.isHeader(line.fields())) {
       throw bad(line, 0, "the line repeats the header");
     }
-    if (line.fields().get(0).indexOf(Lines.BYTE_ORDER_MARK) == 0) {
+    if (line.fields().get(0).indexOf(RecordReader.BYTE_ORDER_MARK) == 0) {
       throw bad(line, 0, "it starts with a byte-order mark; were two files joined?");
     }
   }
 
-  private Bytes name(Line line, int[] indexes, DataType type, String role) throws BadRecord {
+  private Bytes name(CsvLine line, int[] indexes, DataType type, String role) throws BadRecord {
     Bytes name = read(line, indexes, type);
     if (name.isEmpty() || name.length() > Cell.LONGEST_NAME) {
       throw bad(
@@ -117,7 +117,7 @@ final class CellMaker {
         && name.get(name.length() - 1) != Composite.EXACT;
   }
 
-  private Bytes value(Line line, int[] indexes, Bytes name) throws BadRecord {
+  private Bytes value(CsvLine line, int[] indexes, Bytes name) throws BadRecord {
     if (indexes.length == 0) {
       return Bytes.EMPTY;
     }
@@ -131,7 +131,7 @@ final class CellMaker {
     return value;
   }
 
-  private Bytes read(Line line, int[] indexes, DataType type) throws BadRecord {
+  private Bytes read(CsvLine line, int[] indexes, DataType type) throws BadRecord {
     int index = indexes[0];
     try {
       if (indexes.length == 1) {
@@ -141,7 +141,7 @@ final class CellMaker {
         List<String> parts = Arrays.stream(indexes).mapToObj(line.fields()::get).toList();
         return parser.apply(type, new CompositeText(parts, Composite.EXACT).join());
       }
-      List<DataType> types = Fields.partTypes(type, indexes.length);
+      List<DataType> types = ResolvedMapping.partTypes(type, indexes.length);
       Bytes[] parts = new Bytes[indexes.length];
       for (int i = 0; i < parts.length; i++) {
         index = indexes[i];
@@ -153,7 +153,7 @@ final class CellMaker {
     }
   }
 
-  private BadRecord bad(Line line, int index, String cause) {
+  private BadRecord bad(CsvLine line, int index, String cause) {
     return new BadRecord("Line " + line.number() + ", " + shape.describe(index) + ": " + cause);
   }
 }

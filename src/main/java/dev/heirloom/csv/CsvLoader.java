@@ -106,7 +106,7 @@ public final class CsvLoader {
         return load(pipe);
       }
     }
-    return new Load(this, describeFamily(), file).run();
+    return new LoadRun(this, describeFamily(), file).run();
   }
 
   /** Loads a stream, by way of a temporary file, since it is read twice. It is left open. */
@@ -118,7 +118,7 @@ public final class CsvLoader {
       try (OutputStream out = Files.newOutputStream(copy)) {
         input.transferTo(out);
       }
-      return new Load(this, definition, copy).run();
+      return new LoadRun(this, definition, copy).run();
     } finally {
       Files.delete(copy);
     }

@@ -18,13 +18,13 @@ import java.util.BitSet;
 final class Rejects {
   private final BitSet lines = new BitSet();
 
-  void add(Line record) {
+  void add(CsvLine record) {
     int first = Math.toIntExact(record.number());
     long count = (String.join(" ", record.fields()) + " ").lines().count();
     lines.set(first, first + (int) count);
   }
 
-  boolean contains(Line record) {
+  boolean contains(CsvLine record) {
     return record.number() < lines.length() && lines.get((int) record.number());
   }
 

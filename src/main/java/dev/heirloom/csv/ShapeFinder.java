@@ -28,7 +28,7 @@ final class ShapeFinder {
   private static final int SAMPLE_CHARACTERS = 1 << 20;
 
   /** A line as one separator would split it. */
-  private record Reading(char separator, Line line) {}
+  private record Reading(char separator, CsvLine line) {}
 
   /** The commonest width under one separator, and how many lines have it. */
   private record Fit(char separator, int width, long lines) {}
@@ -44,7 +44,7 @@ final class ShapeFinder {
     this.sample = sample;
     for (char separator : separators) {
       for (int skipped = 0; skipped < SAMPLE_LINES; skipped++) {
-        Line line = firstLine(sample, separator, skipped);
+        CsvLine line = firstLine(sample, separator, skipped);
         if (line != null && line.number() == skipped + 1) {
           readings.add(new Reading(separator, line));
         }
@@ -56,7 +56,7 @@ final class ShapeFinder {
   static Shape find(Path file, CsvFormat format, List<String> fields) throws IOException {
     char[] sample = new char[SAMPLE_CHARACTERS];
     int length;
-    try (BufferedReader text = Lines.open(file, format.encoding)) {
+    try (BufferedReader text = RecordReader.open(file, format.encoding)) {
       length = Math.max(0, text.read(sample));
     }
     return new ShapeFinder(format, new String(sample, 0, length)).find(fields);
@@ -64,7 +64,7 @@ final class ShapeFinder {
 
   private Shape find(List<String> fields) throws IOException {
     if (readings.isEmpty()) {
-      Line unreadable = lines(sample, separators.get(0), 0).next();
+      CsvLine unreadable = lines(sample, separators.get(0), 0).next();
       throw new CsvException(
           unreadable == null
               ? "The file is empty"
@@ -111,7 +111,7 @@ final class ShapeFinder {
 
   /** Sorting a file can carry its header down among the records, which are not a title. */
   private void refuseRecordsAbove(Reading header) throws CsvException {
-    List<Line> records =
+    List<CsvLine> records =
         linesBy(header.separator)
             .filter(line -> line.number() < header.line.number())
             .filter(line -> line.width() == header.line.width())
@@ -125,7 +125,7 @@ final class ShapeFinder {
     }
   }
 
-  private static boolean isMostlyFilled(Line line) {
+  private static boolean isMostlyFilled(CsvLine line) {
     return line.filled() > 1 && 2 * line.filled() > line.width();
   }
 
@@ -157,7 +157,7 @@ final class ShapeFinder {
    * for the header.
    */
   private Reading firstHeading(Fit fit) {
-    Line heading =
+    CsvLine heading =
         linesBy(fit.separator)
             .filter(
                 line ->
@@ -170,7 +170,7 @@ final class ShapeFinder {
     return new Reading(fit.separator, heading);
   }
 
-  private Stream<Line> linesBy(char separator) {
+  private Stream<CsvLine> linesBy(char separator) {
     return readings.stream().filter(each -> each.separator == separator).map(Reading::line);
   }
 
@@ -178,15 +178,15 @@ final class ShapeFinder {
     Map<Integer, Long> widths =
         linesBy(separator)
             .filter(line -> line.width() > 1)
-            .collect(groupingBy(Line::width, counting()));
+            .collect(groupingBy(CsvLine::width, counting()));
     return widths.entrySet().stream()
         .map(width -> new Fit(separator, width.getKey(), width.getValue()))
         .max(comparingLong(Fit::lines));
   }
 
   private Shape headed(Reading reading) throws CsvException {
-    Line header = reading.line;
-    if (header.fields().stream().anyMatch(Lines::isUndecodable)) {
+    CsvLine header = reading.line;
+    if (header.fields().stream().anyMatch(RecordReader::isUndecodable)) {
       throw undecodable(header);
     }
     return new Shape(reading.separator, header.number() - 1, header.fields(), header.width());
@@ -194,9 +194,9 @@ final class ShapeFinder {
 
   /** Names the cause where no table was found because the whole file is read wrongly. */
   private void refuseMisreadFile() throws IOException {
-    Line first = readings.get(0).line;
+    CsvLine first = readings.get(0).line;
     String text = String.join("", first.fields());
-    if (Lines.isUndecodable(text) || text.contains("\0")) {
+    if (RecordReader.isUndecodable(text) || text.contains("\0")) {
       throw undecodable(first);
     }
     List<String> lines = sample.lines().limit(SAMPLE_LINES).toList();
@@ -215,16 +215,17 @@ final class ShapeFinder {
     return WRAPPED_RECORD.matcher(line.replace("\"\"", "")).matches();
   }
 
-  private CsvException undecodable(Line line) {
-    return new CsvException("Line " + line.number() + ": " + Lines.encodingAdvice(format.encoding));
+  private CsvException undecodable(CsvLine line) {
+    return new CsvException(
+        "Line " + line.number() + ": " + RecordReader.encodingAdvice(format.encoding));
   }
 
-  private static List<String> missing(List<String> names, Line line) {
+  private static List<String> missing(List<String> names, CsvLine line) {
     List<String> present = line.fields().stream().map(Shape::folded).toList();
     return names.stream().filter(name -> !present.contains(Shape.folded(name))).toList();
   }
 
-  private static @Nullable Line firstLine(String text, char separator, int skipped)
+  private static @Nullable CsvLine firstLine(String text, char separator, int skipped)
       throws IOException {
     try {
       return lines(text, separator, skipped).next();
@@ -233,7 +234,7 @@ final class ShapeFinder {
     }
   }
 
-  private static Lines lines(String text, char separator, int skipped) throws IOException {
-    return new Lines(new BufferedReader(new StringReader(text)), separator, skipped);
+  private static RecordReader lines(String text, char separator, int skipped) throws IOException {
+    return new RecordReader(new BufferedReader(new StringReader(text)), separator, skipped);
   }
 }

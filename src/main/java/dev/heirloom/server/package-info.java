@@ -1,4 +1,4 @@
-/** Where the sockets of {@code server.net} meet the methods of {@code server.calls}. */
+/** What every protocol shares: limits, the topology, threads and logs. */
 @NullMarked
 package dev.heirloom.server;
 

@@ -2,10 +2,10 @@ package dev.heirloom.shell;
 
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.shell.classic.ClassicInterpreter;
-import dev.heirloom.shell.console.Connection;
 import dev.heirloom.shell.console.Interpreter;
 import dev.heirloom.shell.console.Output;
 import dev.heirloom.shell.console.Script;
+import dev.heirloom.shell.console.ServerLink;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.shell.cql.CqlInterpreter;
 import java.io.IOException;
@@ -37,13 +37,13 @@ public final class Scripts {
   }
 
   private static void run(
-      BiFunction<Connection, Output, Interpreter> language,
+      BiFunction<ServerLink, Output, Interpreter> language,
       HeirloomClient client,
       Reader script,
       Writer out)
       throws IOException {
     Output output = new Output(out, out, false);
-    try (Connection connection = Connection.borrowing(client)) {
+    try (ServerLink connection = ServerLink.borrowing(client)) {
       new Script(script, language.apply(connection, output), output).run();
     } finally {
       output.flush();

@@ -2,7 +2,7 @@ package dev.heirloom.benchmark;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import dev.heirloom.store.rocks.RocksMaintenance;
+import dev.heirloom.rocks.RocksMaintenance;
 import dev.heirloom.testing.Ports;
 import dev.heirloom.testing.Project;
 import java.io.IOException;

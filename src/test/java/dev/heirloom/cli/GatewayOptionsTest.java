@@ -3,7 +3,7 @@ package dev.heirloom.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heirloom.store.gateway.BackendSettings;
+import dev.heirloom.gateway.ClusterSettings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -35,7 +35,7 @@ class GatewayOptionsTest {
   @Test
   void thePasswordComesFromTheEnvironmentAndIsNeverShown() {
     GatewayOptions options = options("--cql=127.0.0.1", "--cql-user=thrift");
-    BackendSettings settings = options.settings(Map.of("HEIRLOOM_CQL_PASSWORD", "sesame"));
+    ClusterSettings settings = options.settings(Map.of("HEIRLOOM_CQL_PASSWORD", "sesame"));
 
     assertThat(settings.login().password()).isEqualTo("sesame");
     assertThat(settings.toString()).doesNotContain("sesame");

@@ -3,7 +3,7 @@ package dev.heirloom.client;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.client.bulk.Address;
-import dev.heirloom.client.bulk.Batch;
+import dev.heirloom.client.bulk.WriteBatch;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import dev.heirloom.thrift.CfDef;
@@ -58,7 +58,7 @@ class ColumnRangeTest {
             client, new CfDef(client.settings().keyspace(), name).setComparator_type(comparator));
     DataType type = family.definition().comparator();
     Row row = family.row("01");
-    Batch batch = new Batch(family.definition());
+    WriteBatch batch = new WriteBatch(family.definition());
     List<List<String>> names = names(type);
     names.forEach(
         each -> batch.add(new Address(row.key(), null, encode(type, each)), Bytes.EMPTY, 1, 0));

@@ -8,7 +8,7 @@ import dev.heirloom.client.Progress;
 import dev.heirloom.client.Row;
 import dev.heirloom.client.TestServer;
 import dev.heirloom.client.bulk.Address;
-import dev.heirloom.client.bulk.Batch;
+import dev.heirloom.client.bulk.WriteBatch;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.CompositeType;
@@ -44,7 +44,7 @@ class ExportTest extends CsvTestBase {
   @MethodSource("types")
   void everyTypeLoadsBackToTheSameBytes(DataType type) throws IOException {
     ColumnFamily family = server.family(type, type, type);
-    Batch batch = new Batch(family.definition());
+    WriteBatch batch = new WriteBatch(family.definition());
     for (int i = 0; i < 60; i++) {
       batch.add(new Address(name(type), null, name(type)), values.of(type), i, 0);
     }
@@ -55,7 +55,7 @@ class ExportTest extends CsvTestBase {
   @Test
   void anyTextLoadsBack() throws IOException {
     ColumnFamily family = server.family("UTF8Type", "UTF8Type");
-    Batch batch = new Batch(family.definition());
+    WriteBatch batch = new WriteBatch(family.definition());
     for (int i = 0; i < 2_000; i++) {
       batch.add(new Address(hazard(), null, hazard()), hazard(), i, 0);
     }

@@ -1,7 +1,7 @@
 package dev.heirloom.store;
 
-import dev.heirloom.store.gateway.BackendSettings;
-import dev.heirloom.store.gateway.GatewayStore;
+import dev.heirloom.gateway.ClusterSettings;
+import dev.heirloom.gateway.GatewayStore;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ class GatewayContractTest extends StoreContract {
   @Override
   protected Store open(Path directory) throws Exception {
     return GatewayStore.connect(
-        new BackendSettings(
+        new ClusterSettings(
             List.of(RealCassandra.shared(Release.V5_0).nativeAddress()), null, null, null));
   }
 

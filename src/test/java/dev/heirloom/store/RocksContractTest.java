@@ -1,8 +1,8 @@
 package dev.heirloom.store;
 
 import dev.heirloom.model.Timestamps;
-import dev.heirloom.store.rocks.RocksSettings;
-import dev.heirloom.store.rocks.RocksStore;
+import dev.heirloom.rocks.RocksSettings;
+import dev.heirloom.rocks.RocksStore;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Set;

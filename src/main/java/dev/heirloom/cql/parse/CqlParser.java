@@ -2,7 +2,6 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import dev.heirloom.cql.statement.Statement;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.syntax.SyntaxException;
 import dev.heirloom.type.DataType;
@@ -24,7 +23,7 @@ public final class CqlParser {
    */
   public static Statement parse(String text, @Nullable String keyspace) {
     return whole(
-        new Source(text, keyspace),
+        new StatementSource(text, keyspace),
         source -> {
           Statement statement = statement(source);
           while (source.lexemes().isAt(";")) {
@@ -36,10 +35,10 @@ public final class CqlParser {
 
   /** Reads a type, such as {@code frozen<map<text, int>>}, or throws {@link RequestException}. */
   public static DataType parseType(String text) {
-    return whole(new Source(text, null), source -> new TypeGrammar(source).type());
+    return whole(new StatementSource(text, null), source -> new TypeGrammar(source).type());
   }
 
-  private static <T> T whole(Source source, Function<Source, T> rule) {
+  private static <T> T whole(StatementSource source, Function<StatementSource, T> rule) {
     try {
       T result = rule.apply(source);
       source.lexemes().expectEnd();
@@ -49,7 +48,7 @@ public final class CqlParser {
     }
   }
 
-  private static Statement statement(Source source) {
+  private static Statement statement(StatementSource source) {
     Lexemes<CqlLexeme> in = source.lexemes();
     return switch (source.textAt(0)) {
       case "select" -> new DataGrammar(source).select();
@@ -67,12 +66,12 @@ public final class CqlParser {
         in.take();
         yield new Statement.Use(source.name());
       }
-      case "grant", "revoke", "list" -> throw Source.unsupported(USERS);
+      case "grant", "revoke", "list" -> throw StatementSource.unsupported(USERS);
       default -> throw in.expected("a statement, such as SELECT or CREATE");
     };
   }
 
-  private static Statement truncate(Source source) {
+  private static Statement truncate(StatementSource source) {
     source.lexemes().expect("TRUNCATE");
     if (!source.lexemes().accept("TABLE")) {
       source.lexemes().accept("COLUMNFAMILY");

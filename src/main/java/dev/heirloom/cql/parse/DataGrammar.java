@@ -2,19 +2,11 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import dev.heirloom.cql.statement.Batch;
-import dev.heirloom.cql.statement.Modification;
-import dev.heirloom.cql.statement.Modification.Action;
-import dev.heirloom.cql.statement.Modification.Assignment;
-import dev.heirloom.cql.statement.Modification.Guard;
-import dev.heirloom.cql.statement.Modification.Using;
-import dev.heirloom.cql.statement.Operator;
-import dev.heirloom.cql.statement.Ordering;
-import dev.heirloom.cql.statement.QualifiedName;
-import dev.heirloom.cql.statement.Relation;
-import dev.heirloom.cql.statement.Relation.Place;
-import dev.heirloom.cql.statement.Select;
-import dev.heirloom.cql.statement.Term;
+import dev.heirloom.cql.parse.Modification.Action;
+import dev.heirloom.cql.parse.Modification.Assignment;
+import dev.heirloom.cql.parse.Modification.Guard;
+import dev.heirloom.cql.parse.Modification.Using;
+import dev.heirloom.cql.parse.Relation.Place;
 import dev.heirloom.syntax.Lexemes;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,11 +15,11 @@ import java.util.Set;
 
 /** Reads the statements that query and modify rows. */
 final class DataGrammar {
-  private final Source source;
+  private final StatementSource source;
   private final Lexemes<CqlLexeme> in;
   private final TermGrammar terms;
 
-  DataGrammar(Source source) {
+  DataGrammar(StatementSource source) {
     this.source = source;
     this.in = source.lexemes();
     this.terms = new TermGrammar(source);

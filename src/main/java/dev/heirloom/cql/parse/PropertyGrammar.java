@@ -2,19 +2,17 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import dev.heirloom.cql.statement.Properties;
-import dev.heirloom.cql.statement.Term;
 import dev.heirloom.type.CollectionType;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Reads and collects the settings of one WITH clause. */
 final class PropertyGrammar {
-  private final Source source;
+  private final StatementSource source;
   private final Map<String, String> constants = new LinkedHashMap<>();
   private final Map<String, Map<String, String>> maps = new LinkedHashMap<>();
 
-  PropertyGrammar(Source source) {
+  PropertyGrammar(StatementSource source) {
     this.source = source;
   }
 

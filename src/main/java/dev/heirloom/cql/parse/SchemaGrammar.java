@@ -2,13 +2,9 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import dev.heirloom.cql.statement.Ordering;
-import dev.heirloom.cql.statement.Properties;
-import dev.heirloom.cql.statement.QualifiedName;
-import dev.heirloom.cql.statement.SchemaChange;
-import dev.heirloom.cql.statement.SchemaChange.ColumnDefinition;
-import dev.heirloom.cql.statement.SchemaChange.IndexedPart;
-import dev.heirloom.cql.statement.SchemaChange.PrimaryKey;
+import dev.heirloom.cql.parse.SchemaChange.ColumnDefinition;
+import dev.heirloom.cql.parse.SchemaChange.IndexedPart;
+import dev.heirloom.cql.parse.SchemaChange.PrimaryKey;
 import dev.heirloom.syntax.Lexemes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,11 +26,11 @@ final class SchemaGrammar {
           "user", CqlParser.USERS,
           "role", CqlParser.USERS);
 
-  private final Source source;
+  private final StatementSource source;
   private final Lexemes<CqlLexeme> in;
   private final TypeGrammar types;
 
-  SchemaGrammar(Source source) {
+  SchemaGrammar(StatementSource source) {
     this.source = source;
     this.in = source.lexemes();
     this.types = new TypeGrammar(source);
@@ -65,7 +61,7 @@ final class SchemaGrammar {
     }
     if (in.accept("DROP")) {
       if (source.textAt(0).equals("compact") && source.textAt(1).equals("storage")) {
-        throw Source.unsupported("DROP COMPACT STORAGE");
+        throw StatementSource.unsupported("DROP COMPACT STORAGE");
       }
       return new SchemaChange.DropColumns(table, oneOrBracketed(source::name));
     }

@@ -2,8 +2,7 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import dev.heirloom.cql.statement.Term;
-import dev.heirloom.cql.statement.Term.Literal;
+import dev.heirloom.cql.parse.Term.Literal;
 import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexeme;
 import dev.heirloom.syntax.Lexemes;
@@ -20,12 +19,12 @@ final class TermGrammar {
   /** Reading a number takes time that grows with the square of its length. */
   static final int LONGEST_NUMBER = 1_000;
 
-  private final Source source;
+  private final StatementSource source;
   private final Lexemes<CqlLexeme> in;
   private final TypeGrammar types;
   private int markers;
 
-  TermGrammar(Source source) {
+  TermGrammar(StatementSource source) {
     this.source = source;
     this.in = source.lexemes();
     this.types = new TypeGrammar(source);

@@ -17,10 +17,10 @@ import java.util.Set;
 final class TypeGrammar {
   private static final Set<String> GENERIC = Set.of("list", "set", "map", "tuple", "frozen");
 
-  private final Source source;
+  private final StatementSource source;
   private final Lexemes<CqlLexeme> in;
 
-  TypeGrammar(Source source) {
+  TypeGrammar(StatementSource source) {
     this.source = source;
     this.in = source.lexemes();
   }
@@ -50,10 +50,11 @@ final class TypeGrammar {
       case "map" -> collection(CollectionType.Kind.MAP, insideFrozen);
       case "tuple" -> new TupleType(parameters(true));
       case "frozen" -> frozen(parameters(true));
-      case "duration" -> throw Source.unsupported("the duration type");
+      case "duration" -> throw StatementSource.unsupported("the duration type");
       default ->
           CqlTypes.scalar(name)
-              .orElseThrow(() -> Source.unsupported("user-defined types: unknown type " + name));
+              .orElseThrow(
+                  () -> StatementSource.unsupported("user-defined types: unknown type " + name));
     };
   }
 

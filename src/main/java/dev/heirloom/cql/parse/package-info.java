@@ -1,4 +1,4 @@
-/** Turns CQL3 text into statements, knowing nothing of the schema. */
+/** CQL3's statements, and the grammar that reads them. It knows nothing of the schema. */
 @NullMarked
 package dev.heirloom.cql.parse;
 

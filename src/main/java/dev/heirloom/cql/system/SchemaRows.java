@@ -1,8 +1,8 @@
 package dev.heirloom.cql.system;
 
 import com.google.gson.Gson;
-import dev.heirloom.cql.table.Column;
-import dev.heirloom.cql.table.CqlTable;
+import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.CqlTable;
 import dev.heirloom.model.Index;
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Layout;

@@ -2,13 +2,13 @@ package dev.heirloom.cql.system;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.heirloom.cql.define.NewTable;
 import dev.heirloom.cql.parse.CqlParser;
-import dev.heirloom.cql.read.Partitions;
-import dev.heirloom.cql.statement.QualifiedName;
-import dev.heirloom.cql.statement.SchemaChange;
-import dev.heirloom.cql.statement.Statement;
-import dev.heirloom.cql.table.CqlTable;
+import dev.heirloom.cql.parse.QualifiedName;
+import dev.heirloom.cql.parse.SchemaChange;
+import dev.heirloom.cql.parse.Statement;
+import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.cql.schema.NewTable;
+import dev.heirloom.cql.schema.PartitionSource;
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.Schema;
@@ -71,7 +71,7 @@ public final class SystemTables {
   }
 
   /** A view's rows now, without the keyspaces that the caller may not see. */
-  public Partitions contents(CqlTable view, Permissions permissions) {
+  public PartitionSource contents(CqlTable view, Permissions permissions) {
     Schema schema = store.catalog().schema();
     List<Keyspace> visible =
         schema.keyspaces().stream()

@@ -2,10 +2,10 @@ package dev.heirloom.cql.system;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.heirloom.cql.read.Partitions;
-import dev.heirloom.cql.table.CellNames;
-import dev.heirloom.cql.table.Column;
-import dev.heirloom.cql.table.CqlTable;
+import dev.heirloom.cql.schema.CellNames;
+import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.cql.schema.PartitionSource;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Partitioner;
@@ -26,7 +26,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** A table's cells in memory, so that a view is queried just as a stored table is. */
-final class View implements Partitions {
+final class View implements PartitionSource {
   private final CqlTable table;
   private final Partitioner partitioner;
   private final NavigableMap<KeyRange.Position, NavigableMap<Bytes, Cell>> partitions =

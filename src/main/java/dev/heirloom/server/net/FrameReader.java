@@ -54,7 +54,7 @@ final class FrameReader {
       // Hector and Astyanax flush before they close, which sends an empty frame.
       throw new EOFException();
     }
-    Openings.check(opening);
+    ProtocolSniffer.check(opening);
     hasSpoken = true;
     start += HEADER_BYTES;
     return opening.getInt(0);

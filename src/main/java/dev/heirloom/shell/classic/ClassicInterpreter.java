@@ -1,10 +1,10 @@
 package dev.heirloom.shell.classic;
 
 import dev.heirloom.client.HeirloomException;
-import dev.heirloom.shell.console.Connection;
 import dev.heirloom.shell.console.Interpreter;
 import dev.heirloom.shell.console.Output;
 import dev.heirloom.shell.console.Punctuation;
+import dev.heirloom.shell.console.ServerLink;
 import dev.heirloom.thrift.KsDef;
 import dev.heirloom.type.ScalarType;
 import java.util.Arrays;
@@ -20,12 +20,12 @@ public final class ClassicInterpreter implements Interpreter {
       Pattern.compile(
           "(?im)(^|;|\\*/)\\s*+(connect\\s+[^;/]*+/\\s*+|use\\s++)[^\\s;]++\\s++[^\\s;]");
 
-  private final Connection connection;
-  private final Session session;
+  private final ServerLink connection;
+  private final ShellSession session;
 
-  public ClassicInterpreter(Connection connection, Output output) {
+  public ClassicInterpreter(ServerLink connection, Output output) {
     this.connection = connection;
-    this.session = new Session(connection, output);
+    this.session = new ShellSession(connection, output);
   }
 
   /** It is no failure yet if nothing listens, as a script may begin with {@code connect}. */
@@ -43,7 +43,7 @@ public final class ClassicInterpreter implements Interpreter {
 
   @Override
   public Punctuation punctuation() {
-    return new Punctuation(TermParser.LEXER.spans(), Optional.empty());
+    return new Punctuation(OperandParser.LEXER.spans(), Optional.empty());
   }
 
   @Override

@@ -5,7 +5,7 @@ import static dev.heirloom.shell.classic.StatementParser.TYPE;
 
 import dev.heirloom.shell.classic.Listings.Condition;
 import dev.heirloom.shell.classic.Listings.Listing;
-import dev.heirloom.shell.classic.TermParser.Kind;
+import dev.heirloom.shell.classic.OperandParser.Kind;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.thrift.IndexOperator;
 import java.util.ArrayList;
@@ -18,37 +18,38 @@ final class DataParser {
   private static final String KEY = "a row key";
   private static final String NAME = "a column name";
 
-  private final TermParser terms;
+  private final OperandParser terms;
   private final Lexemes<Kind> in;
 
-  DataParser(TermParser terms) {
+  DataParser(OperandParser terms) {
     this.terms = terms;
     this.in = terms.lexemes();
   }
 
-  Statement get() {
+  ShellStatement get() {
     String family = terms.name(FAMILY);
     if (in.accept("where")) {
       List<Condition> conditions = in.separatedBy("and", this::condition);
       OptionalInt limit = limit();
       return timed(session -> new Listings(session, family).where(conditions, limit));
     }
-    Path path = path(family);
+    CellPath path = path(family);
     Optional<String> type = in.accept("as") ? Optional.of(terms.name(TYPE)) : Optional.empty();
     SliceClause slice = slice();
-    return timed(session -> new Reads(session, path).get(type.map(TypeFunction::typeNamed), slice));
+    return timed(
+        session -> new ReadCommands(session, path).get(type.map(TypeFunction::typeNamed), slice));
   }
 
-  Statement count() {
-    Path path = path(terms.name(FAMILY));
+  ShellStatement count() {
+    CellPath path = path(terms.name(FAMILY));
     SliceClause slice = slice();
-    return session -> new Reads(session, path).count(slice);
+    return session -> new ReadCommands(session, path).count(slice);
   }
 
-  Statement list() {
+  ShellStatement list() {
     String family = terms.name(FAMILY);
-    Optional<Term> first = Optional.empty();
-    Optional<Term> last = Optional.empty();
+    Optional<Operand> first = Optional.empty();
+    Optional<Operand> last = Optional.empty();
     if (in.accept("[") && !in.accept("]")) {
       first = keyBefore(":");
       last = keyBefore("]");
@@ -59,51 +60,51 @@ final class DataParser {
     return timed(session -> new Listings(session, family).list(listing));
   }
 
-  Statement set() {
-    Path path = path(terms.name(FAMILY));
+  ShellStatement set() {
+    CellPath path = path(terms.name(FAMILY));
     in.expect("=");
-    Term value = terms.term("a value");
+    Operand value = terms.term("a value");
     OptionalInt ttl =
         in.accept("with", "ttl", "=")
             ? OptionalInt.of(terms.count("a number of seconds", 0))
             : OptionalInt.empty();
-    return timed(session -> new Writes(session, path).set(value, ttl));
+    return timed(session -> new WriteCommands(session, path).set(value, ttl));
   }
 
-  Statement delete() {
-    Path path = path(terms.name(FAMILY));
-    return timed(session -> new Writes(session, path).delete());
+  ShellStatement delete() {
+    CellPath path = path(terms.name(FAMILY));
+    return timed(session -> new WriteCommands(session, path).delete());
   }
 
-  Statement add(Writes.Direction direction) {
-    Path path = path(terms.name(FAMILY));
+  ShellStatement add(WriteCommands.Direction direction) {
+    CellPath path = path(terms.name(FAMILY));
     long amount = in.accept("by") ? terms.number("a number", -Long.MAX_VALUE, Long.MAX_VALUE) : 1;
-    return session -> new Writes(session, path).add(direction, amount);
+    return session -> new WriteCommands(session, path).add(direction, amount);
   }
 
-  Statement truncate() {
+  ShellStatement truncate() {
     String family = terms.name(FAMILY);
-    return session -> new Definitions(session).truncate(family);
+    return session -> new SchemaCommands(session).truncate(family);
   }
 
-  private Path path(String family) {
+  private CellPath path(String family) {
     in.expect("[");
-    Term key = terms.term(KEY);
+    Operand key = terms.term(KEY);
     in.expect("]");
-    List<Term> names = new ArrayList<>();
+    List<Operand> names = new ArrayList<>();
     while (names.size() < 2 && in.accept("[")) {
       names.add(terms.term(NAME));
       in.expect("]");
     }
-    return new Path(family, key, names);
+    return new CellPath(family, key, names);
   }
 
   private SliceClause slice() {
-    Optional<Term> starting = nameAfter("starting");
-    Optional<Term> from = Optional.empty();
-    Optional<Term> to = Optional.empty();
+    Optional<Operand> starting = nameAfter("starting");
+    Optional<Operand> from = Optional.empty();
+    Optional<Operand> to = Optional.empty();
     if (starting.isEmpty()) {
-      Optional<Term> prefix = nameAfter("prefix");
+      Optional<Operand> prefix = nameAfter("prefix");
       from = prefix.or(() -> nameAfter("from"));
       to = prefix.or(() -> nameAfter("to"));
     }
@@ -113,7 +114,7 @@ final class DataParser {
   }
 
   private Condition condition() {
-    Term column = terms.term(NAME);
+    Operand column = terms.term(NAME);
     return new Condition(column, operator(), terms.term("a value"));
   }
 
@@ -130,13 +131,13 @@ final class DataParser {
     };
   }
 
-  private Optional<Term> keyBefore(String symbol) {
-    Optional<Term> key = in.isAt(symbol) ? Optional.empty() : Optional.of(terms.term(KEY));
+  private Optional<Operand> keyBefore(String symbol) {
+    Optional<Operand> key = in.isAt(symbol) ? Optional.empty() : Optional.of(terms.term(KEY));
     in.expect(symbol);
     return key;
   }
 
-  private Optional<Term> nameAfter(String keyword) {
+  private Optional<Operand> nameAfter(String keyword) {
     return in.accept(keyword) ? Optional.of(terms.term(NAME)) : Optional.empty();
   }
 
@@ -150,7 +151,7 @@ final class DataParser {
         : OptionalInt.empty();
   }
 
-  private static Statement timed(Statement statement) {
+  private static ShellStatement timed(ShellStatement statement) {
     return session -> {
       long start = System.nanoTime();
       statement.run(session);

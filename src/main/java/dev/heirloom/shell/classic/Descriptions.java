@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code describe} and {@code show keyspaces}. Scripts read these labels, so they are frozen. */
 final class Descriptions {
-  private final Session session;
-  private final Catalog catalog;
+  private final ShellSession session;
+  private final SchemaLookup catalog;
 
-  Descriptions(Session session) {
+  Descriptions(ShellSession session) {
     this.session = session;
     this.catalog = session.catalog();
   }
@@ -61,15 +61,15 @@ final class Descriptions {
     field(
         4,
         "Options",
-        Catalog.optionsOf(keyspace.getStrategy_options()).entrySet().stream()
+        SchemaLookup.optionsOf(keyspace.getStrategy_options()).entrySet().stream()
             .map(option -> option.getKey() + ":" + option.getValue())
             .collect(joining(", ", "[", "]")));
     session.print("  Column Families:");
-    Catalog.familiesOf(keyspace).forEach(this::family);
+    SchemaLookup.familiesOf(keyspace).forEach(this::family);
   }
 
   private void family(CfDef definition) {
-    boolean isSuper = Family.isSuper(definition);
+    boolean isSuper = AssumedTypes.isSuper(definition);
     field(4, "ColumnFamily", definition.getName() + (isSuper ? " (Super)" : ""));
     if (definition.isSetComment() && !definition.getComment().isEmpty()) {
       session.print("    \"" + definition.getComment() + "\"");
@@ -83,7 +83,7 @@ final class Descriptions {
     if (!columns.isEmpty()) {
       session.print("      Column Metadata:");
       for (ColumnDef column : columns) {
-        column(column, Family.columnNameType(definition));
+        column(column, AssumedTypes.columnNameType(definition));
       }
     }
     field(6, "Compaction Strategy", definition.getCompaction_strategy());
@@ -112,22 +112,22 @@ final class Descriptions {
 
   private void column(ColumnDef column, DataType nameType) {
     Bytes name = Bytes.wrap(column.getName());
-    String printed = Printed.name(nameType, name);
+    String printed = CellText.name(nameType, name);
     Optional<String> asText =
-        nameType == ScalarType.BYTES ? Printed.text(ScalarType.UTF8, name) : Optional.empty();
+        nameType == ScalarType.BYTES ? CellText.text(ScalarType.UTF8, name) : Optional.empty();
     field(8, "Column Name", asText.map(text -> text + " (" + printed + ")").orElse(printed));
     field(10, "Validation Class", column.getValidation_class());
     field(10, "Index Name", column.getIndex_name());
     field(10, "Index Type", column.getIndex_type());
     if (column.isSetIndex_options()) {
-      field(10, "Index Options", Catalog.optionsOf(column.getIndex_options()));
+      field(10, "Index Options", SchemaLookup.optionsOf(column.getIndex_options()));
     }
   }
 
   private void options(String heading, @Nullable Map<String, String> options) {
     if (options != null && !options.isEmpty()) {
       session.print("      " + heading + ":");
-      Catalog.optionsOf(options).forEach((name, value) -> field(8, name, value));
+      SchemaLookup.optionsOf(options).forEach((name, value) -> field(8, name, value));
     }
   }
 

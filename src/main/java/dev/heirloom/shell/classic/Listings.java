@@ -29,25 +29,25 @@ final class Listings {
   private static final int CELLS_PER_PAGE = 100;
 
   record Listing(
-      Optional<Term> firstKey,
-      Optional<Term> lastKey,
+      Optional<Operand> firstKey,
+      Optional<Operand> lastKey,
       OptionalInt rows,
       OptionalInt cells,
       boolean isReversed) {}
 
-  record Condition(Term column, IndexOperator operator, Term value) {}
+  record Condition(Operand column, IndexOperator operator, Operand value) {}
 
   private interface Pages {
     List<KeySlice> fetch(Bytes firstKey, int rows);
   }
 
-  private final Session session;
-  private final Family family;
+  private final ShellSession session;
+  private final AssumedTypes family;
   private final CellPrinter printer;
   private final ColumnParent parent;
   private final ConsistencyLevel level;
 
-  Listings(Session session, String familyName) {
+  Listings(ShellSession session, String familyName) {
     this.session = session;
     this.family = session.catalog().family(familyName);
     this.printer = new CellPrinter(family, session.output());
@@ -106,7 +106,7 @@ final class Listings {
         Bytes key = Bytes.wrap(row.bufferForKey());
         if (printed < limit && (printed == 0 || !key.equals(start))) {
           session.print("-------------------");
-          session.print("RowKey: " + Printed.name(family.keyType(), key));
+          session.print("RowKey: " + CellText.name(family.keyType(), key));
           cells.accept(row);
           printed++;
           start = key;
@@ -134,7 +134,7 @@ final class Listings {
     return DEFAULT_LIMIT;
   }
 
-  private Bytes key(Optional<Term> term) {
+  private Bytes key(Optional<Operand> term) {
     return term.map(key -> key.toBytes(family.keyType())).orElse(Bytes.EMPTY);
   }
 

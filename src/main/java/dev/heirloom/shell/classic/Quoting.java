@@ -17,9 +17,9 @@ final class Quoting {
   private Quoting() {}
 
   /** As in cassandra-cli, a line break and the indentation around it count as one space. */
-  static Term.Literal unquote(String quoted) {
+  static Operand.Literal unquote(String quoted) {
     String body = LINE_BREAK.matcher(quoted.substring(1, quoted.length() - 1)).replaceAll(" ");
-    return new Term.Literal(unescape(body, ":"), unescape(body, "\\:"));
+    return new Operand.Literal(unescape(body, ":"), unescape(body, "\\:"));
   }
 
   static String quote(String text) {

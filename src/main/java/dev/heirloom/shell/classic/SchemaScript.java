@@ -25,15 +25,15 @@ final class SchemaScript {
   private static final Set<String> BUILT_IN =
       Set.of("system", "system_auth", "system_distributed", "system_schema", "system_traces");
 
-  private final Session session;
+  private final ShellSession session;
 
-  SchemaScript(Session session) {
+  SchemaScript(ShellSession session) {
     this.session = session;
   }
 
   /** Prints the named keyspace, or else the current one, or else all. */
   void print(Optional<String> name) {
-    Catalog catalog = session.catalog();
+    SchemaLookup catalog = session.catalog();
     Optional<String> chosen = name.or(session::keyspace);
     if (chosen.isPresent()) {
       keyspace(catalog.keyspace(chosen.get()));
@@ -55,7 +55,7 @@ final class SchemaScript {
     settings.add("durable_writes = " + keyspace.isDurable_writes());
     create("keyspace", keyspace.getName(), settings);
     statement("use " + name(keyspace.getName()));
-    for (CfDef family : Catalog.familiesOf(keyspace)) {
+    for (CfDef family : SchemaLookup.familiesOf(keyspace)) {
       create("column family", family.getName(), new FamilySettings(family).all());
     }
     session.output().ownText("\n");
@@ -81,7 +81,7 @@ final class SchemaScript {
 
   private static String entries(
       Map<String, String> options, UnaryOperator<String> spelling, String separator) {
-    return Catalog.optionsOf(options).entrySet().stream()
+    return SchemaLookup.optionsOf(options).entrySet().stream()
         .map(option -> spelling.apply(option.getKey()) + " : " + spelling.apply(option.getValue()))
         .collect(joining(separator));
   }
@@ -166,14 +166,14 @@ final class SchemaScript {
 
         settings.add(
             columns.stream()
-                .map(column -> column(column, Family.columnNameType(family)))
+                .map(column -> column(column, AssumedTypes.columnNameType(family)))
                 .collect(joining(",", "column_metadata = [", "]")));
       }
     }
 
     private static String column(ColumnDef column, DataType nameType) {
       List<String> fields = new ArrayList<>();
-      fields.add("column_name : " + Printed.term(nameType, Bytes.wrap(column.getName())));
+      fields.add("column_name : " + CellText.term(nameType, Bytes.wrap(column.getName())));
       fields.add("validation_class : " + word(shortType(column.getValidation_class())));
       if (column.isSetIndex_name()) {
         fields.add("index_name : " + quoteInAscii(column.getIndex_name()));

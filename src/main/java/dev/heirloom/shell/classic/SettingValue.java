@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** The right-hand side of a setting in {@code create} or {@code update}. */
-sealed interface SettingValue permits Term, SettingValue.Entries, SettingValue.Items {
+sealed interface SettingValue permits Operand, SettingValue.Entries, SettingValue.Items {
   /** Written {@code {name: value, ...}}. */
   record Entries(Map<String, SettingValue> byName) implements SettingValue {}
 
@@ -15,14 +15,14 @@ sealed interface SettingValue permits Term, SettingValue.Entries, SettingValue.I
   record Items(List<Entries> items) implements SettingValue {}
 
   default String asText() {
-    if (this instanceof Term.Literal literal) {
+    if (this instanceof Operand.Literal literal) {
       return literal.text();
     }
     throw new ShellException("expected a word or a string");
   }
 
-  default Term asTerm() {
-    if (this instanceof Term term) {
+  default Operand asTerm() {
+    if (this instanceof Operand term) {
       return term;
     }
     throw new ShellException("expected a word, a string or a function");

@@ -126,7 +126,7 @@ final class Settings {
   }
 
   private static void setColumns(CfDef definition, SettingValue value) {
-    DataType names = Family.columnNameType(definition);
+    DataType names = AssumedTypes.columnNameType(definition);
     List<ColumnDef> columns = new ArrayList<>();
     for (Entries entries : value.asItems("[{column_name: age, validation_class: LongType}]")) {
       ColumnDef column = new ColumnDef();

@@ -11,9 +11,9 @@ import java.util.OptionalInt;
  * Which cells {@code get} or {@code count} covers. A prefix is both {@code from} and {@code to}.
  */
 record SliceClause(
-    Optional<Term> from,
-    Optional<Term> to,
-    Optional<Term> starting,
+    Optional<Operand> from,
+    Optional<Operand> to,
+    Optional<Operand> starting,
     boolean isReversed,
     OptionalInt limit) {
 

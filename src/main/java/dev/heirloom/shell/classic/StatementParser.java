@@ -1,8 +1,8 @@
 package dev.heirloom.shell.classic;
 
 import dev.heirloom.client.ConnectionSettings.Login;
-import dev.heirloom.shell.classic.Family.Part;
-import dev.heirloom.shell.classic.TermParser.Kind;
+import dev.heirloom.shell.classic.AssumedTypes.Part;
+import dev.heirloom.shell.classic.OperandParser.Kind;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.syntax.Place;
 import dev.heirloom.syntax.SyntaxException;
@@ -27,15 +27,15 @@ final class StatementParser {
                   + " list quit set show trace truncate update use ?")
               .split(" "));
 
-  private final TermParser terms;
+  private final OperandParser terms;
   private final Lexemes<Kind> in;
 
   private StatementParser(String source) {
-    this.terms = new TermParser(source);
+    this.terms = new OperandParser(source);
     this.in = terms.lexemes();
   }
 
-  static Statement parse(String source) {
+  static ShellStatement parse(String source) {
     return new StatementParser(source).whole();
   }
 
@@ -52,13 +52,13 @@ final class StatementParser {
     return parser.in.tried();
   }
 
-  private Statement whole() {
-    Statement statement = statement();
+  private ShellStatement whole() {
+    ShellStatement statement = statement();
     in.expectEnd();
     return statement;
   }
 
-  private Statement statement() {
+  private ShellStatement statement() {
     DataParser data = new DataParser(terms);
     return switch (oneOf(VERBS)
         .orElseThrow(() -> in.expected("a statement ('help;' lists them)"))) {
@@ -67,8 +67,8 @@ final class StatementParser {
       case "list" -> data.list();
       case "set" -> data.set();
       case "del" -> data.delete();
-      case "incr" -> data.add(Writes.Direction.UP);
-      case "decr" -> data.add(Writes.Direction.DOWN);
+      case "incr" -> data.add(WriteCommands.Direction.UP);
+      case "decr" -> data.add(WriteCommands.Direction.DOWN);
       case "truncate" -> data.truncate();
       case "create" -> define(true);
       case "update" -> define(false);
@@ -81,24 +81,24 @@ final class StatementParser {
       case "consistencylevel" -> consistencyLevel();
       case "trace" -> trace();
       case "help", "?" -> help();
-      default -> Session::exit;
+      default -> ShellSession::exit;
     };
   }
 
-  private Statement define(boolean isNew) {
+  private ShellStatement define(boolean isNew) {
     if (in.accept("keyspace")) {
       String name = terms.name(isNew ? "a name" : KEYSPACE);
       Map<String, SettingValue> settings = settings(Settings.keyspaceNames(), "keyspace");
       return isNew
-          ? session -> new Definitions(session).createKeyspace(name, settings)
-          : session -> new Definitions(session).updateKeyspace(name, settings);
+          ? session -> new SchemaCommands(session).createKeyspace(name, settings)
+          : session -> new SchemaCommands(session).updateKeyspace(name, settings);
     }
     in.expect("column", "family");
     String name = terms.name(isNew ? "a name" : FAMILY);
     Map<String, SettingValue> settings = settings(Settings.familyNames(), "column family");
     return isNew
-        ? session -> new Definitions(session).createFamily(name, settings)
-        : session -> new Definitions(session).updateFamily(name, settings);
+        ? session -> new SchemaCommands(session).createFamily(name, settings)
+        : session -> new SchemaCommands(session).updateFamily(name, settings);
   }
 
   private Map<String, SettingValue> settings(Collection<String> names, String subject) {
@@ -114,23 +114,23 @@ final class StatementParser {
     return settings;
   }
 
-  private Statement drop() {
+  private ShellStatement drop() {
     if (in.accept("keyspace")) {
       String keyspace = terms.name(KEYSPACE);
-      return session -> new Definitions(session).dropKeyspace(keyspace);
+      return session -> new SchemaCommands(session).dropKeyspace(keyspace);
     }
     if (in.accept("column", "family")) {
       String family = terms.name(FAMILY);
-      return session -> new Definitions(session).dropFamily(family);
+      return session -> new SchemaCommands(session).dropFamily(family);
     }
     in.expect("index", "on");
     String family = terms.name(FAMILY);
     in.expect(".");
-    Term column = terms.term("a column name");
-    return session -> new Definitions(session).dropIndex(family, column);
+    Operand column = terms.term("a column name");
+    return session -> new SchemaCommands(session).dropIndex(family, column);
   }
 
-  private Statement describe() {
+  private ShellStatement describe() {
     if (in.accept("cluster")) {
       return session -> new Descriptions(session).cluster();
     }
@@ -141,7 +141,7 @@ final class StatementParser {
     return session -> new Descriptions(session).keyspaceOrFamily(name);
   }
 
-  private Statement show() {
+  private ShellStatement show() {
     if (in.accept("keyspaces")) {
       return session -> new Descriptions(session).keyspaces();
     }
@@ -156,7 +156,7 @@ final class StatementParser {
     return session -> session.print(session.call(thrift -> thrift.describe_version()));
   }
 
-  private Statement connect() {
+  private ShellStatement connect() {
     String host = terms.dotted("a host");
     in.expect("/");
     int port = (int) terms.number("a port", 1, 0xffff);
@@ -164,7 +164,7 @@ final class StatementParser {
     return session -> session.connect(host, port, login);
   }
 
-  private Statement use() {
+  private ShellStatement use() {
     String keyspace = terms.name(KEYSPACE);
     Optional<Login> login = login();
     return session -> session.use(keyspace, login);
@@ -174,7 +174,7 @@ final class StatementParser {
     return terms.optionalName("a user").map(user -> new Login(user, terms.name("a password")));
   }
 
-  private Statement assume() {
+  private ShellStatement assume() {
     String family = terms.name(FAMILY);
     Part part = in.expectConstant(Part.class);
     in.expect("as");
@@ -182,18 +182,18 @@ final class StatementParser {
     return session -> session.assume(family, part, TypeFunction.typeNamed(type));
   }
 
-  private Statement consistencyLevel() {
+  private ShellStatement consistencyLevel() {
     in.expect("as");
     ConsistencyLevel level = in.expectConstant(ConsistencyLevel.class);
     return session -> session.setConsistency(level);
   }
 
-  private Statement trace() {
+  private ShellStatement trace() {
     in.expect("next", "query");
-    return Session::traceNextQuery;
+    return ShellSession::traceNextQuery;
   }
 
-  private Statement help() {
+  private ShellStatement help() {
     Help help = Help.load();
     List<String> topic = new ArrayList<>();
     Optional<String> word;

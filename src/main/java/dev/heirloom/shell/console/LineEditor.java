@@ -66,7 +66,8 @@ public final class LineEditor {
   private void runAll(String typed) {
     StatementCutter cutter = new StatementCutter(interpreter.punctuation());
     try {
-      for (Source source : typed.lines().flatMap(line -> cutter.add(line).stream()).toList()) {
+      for (StatementText source :
+          typed.lines().flatMap(line -> cutter.add(line).stream()).toList()) {
         if (!interpreter.hasExited()) {
           output.stopIfCancelled();
           source.run(interpreter, false);

@@ -47,7 +47,7 @@ public final class Script {
 
   private void run(Consumer<ShellException> failures) throws IOException {
     for (Optional<String> line = nextLine(); line.isPresent(); line = nextLine()) {
-      for (Source source : cutter.add(line.get())) {
+      for (StatementText source : cutter.add(line.get())) {
         try {
           source.run(interpreter, true);
         } catch (ShellException e) {

@@ -31,11 +31,11 @@ final class StatementCutter {
   }
 
   /** Takes the next line, without its line break, and returns the statements that it completes. */
-  List<Source> add(String content) {
+  List<StatementText> add(String content) {
     line++;
     String text = content + "\n";
     Matcher matcher = PLAIN_TEXT.matcher(text).useTransparentBounds(true);
-    List<Source> completed = new ArrayList<>();
+    List<StatementText> completed = new ArrayList<>();
     int position = 0;
     while (position < text.length()) {
       if (openSpan != null) {
@@ -134,9 +134,9 @@ final class StatementCutter {
     return !isInBlock;
   }
 
-  private void complete(List<Source> completed) {
+  private void complete(List<StatementText> completed) {
     if (!statement.isEmpty()) {
-      completed.add(new Source(statement.toString().stripTrailing(), start));
+      completed.add(new StatementText(statement.toString().stripTrailing(), start));
     }
     statement.setLength(0);
     clause.setLength(0);

@@ -1,11 +1,11 @@
 package dev.heirloom.shell.cql;
 
 import dev.heirloom.client.HeirloomException;
-import dev.heirloom.shell.console.Connection;
 import dev.heirloom.shell.console.Interpreter;
 import dev.heirloom.shell.console.Output;
 import dev.heirloom.shell.console.Punctuation;
 import dev.heirloom.shell.console.Punctuation.Block;
+import dev.heirloom.shell.console.ServerLink;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexemes;
@@ -62,15 +62,15 @@ public final class CqlInterpreter implements Interpreter {
 
       Tab completes a word, Ctrl-R searches the history, and Ctrl-C stops a listing.""";
 
-  private final Connection connection;
+  private final ServerLink connection;
   private final Output output;
-  private final Names names;
+  private final SchemaNames names;
   private boolean hasExited;
 
-  public CqlInterpreter(Connection connection, Output output) {
+  public CqlInterpreter(ServerLink connection, Output output) {
     this.connection = connection;
     this.output = output;
-    this.names = new Names(connection);
+    this.names = new SchemaNames(connection);
   }
 
   @Override
@@ -172,6 +172,6 @@ public final class CqlInterpreter implements Interpreter {
                 connection
                     .keyspace()
                     .orElseThrow(() -> new ShellException("Choose a keyspace first, with USE")));
-    found.stream().map(Names::quoteIfNeeded).forEach(output::line);
+    found.stream().map(SchemaNames::quoteIfNeeded).forEach(output::line);
   }
 }

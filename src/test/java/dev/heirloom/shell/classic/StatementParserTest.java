@@ -54,7 +54,8 @@ class StatementParserTest {
   void longStringsAreNoProblem() {
     String text = "a\\' ".repeat(200_000) + " ".repeat(200_000);
 
-    assertThat(new TermParser("'" + text + "'").name("a value")).isEqualTo(text.replace("\\", ""));
+    assertThat(new OperandParser("'" + text + "'").name("a value"))
+        .isEqualTo(text.replace("\\", ""));
   }
 
   @Test

@@ -226,6 +226,6 @@ class StatementsTest extends ShellTestBase {
                     .getCompaction_strategy_options()
                     .keySet()
                     .removeIf(option -> option.endsWith("_threshold")));
-    return keyspace.setCf_defs(Catalog.familiesOf(keyspace));
+    return keyspace.setCf_defs(SchemaLookup.familiesOf(keyspace));
   }
 }

@@ -140,11 +140,11 @@ class LineEditorTest extends ShellTestBase {
     private final ByteArrayOutputStream drawn = new Drawn();
     private final LineDisciplineTerminal terminal =
         new LineDisciplineTerminal("test", "xterm", drawn, UTF_8);
-    private final Connection connection = Connection.borrowing(shell.client());
+    private final ServerLink connection = ServerLink.borrowing(shell.client());
     private final CompletableFuture<Void> running;
     private volatile String interruptAt;
 
-    Screen(BiFunction<Connection, Output, Interpreter> language) throws IOException {
+    Screen(BiFunction<ServerLink, Output, Interpreter> language) throws IOException {
       terminal.setSize(new Size(200, 50));
       Output output = new Output(terminal.writer(), terminal.writer(), true);
       Interpreter interpreter = language.apply(connection, output);

@@ -16,8 +16,8 @@ import org.junit.jupiter.api.Test;
 class ScriptTest {
   private final StringWriter printed = new StringWriter();
   private final Output output = new Output(printed, printed, false);
-  private final Connection unopened =
-      new Connection(ConnectionSettings.of("127.0.0.1", Ports.free()));
+  private final ServerLink unopened =
+      new ServerLink(ConnectionSettings.of("127.0.0.1", Ports.free()));
   private final Interpreter classic = new ClassicInterpreter(unopened, output);
   private final Interpreter cql = new CqlInterpreter(unopened, output);
 
@@ -97,6 +97,9 @@ class ScriptTest {
 
   private static List<String> cut(Interpreter interpreter, String text) {
     StatementCutter cutter = new StatementCutter(interpreter.punctuation());
-    return text.lines().flatMap(line -> cutter.add(line).stream()).map(Source::text).toList();
+    return text.lines()
+        .flatMap(line -> cutter.add(line).stream())
+        .map(StatementText::text)
+        .toList();
   }
 }

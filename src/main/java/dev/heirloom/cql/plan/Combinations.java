@@ -1,0 +1,68 @@
+package dev.heirloom.cql.plan;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.schema.Column;
+import dev.heirloom.type.Bytes;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** IN multiplies: a short statement could name billions of rows. This counts, and stops that. */
+public final class Combinations {
+  private static final int MOST = 100_000;
+  private static final int MOST_MEBIBYTES = 64;
+
+  private int count;
+  private long bytes;
+
+  /** Refuses a statement that would seek this many times. */
+  public static void check(long count) {
+    if (count > MOST) {
+      throw invalid("The IN restrictions make more than " + MOST + " combinations");
+    }
+  }
+
+  /** Every way to take one choice from each = or IN, in the order of the values. */
+  static List<List<Bytes>> of(List<Restriction> listings, Scope scope) {
+    List<List<Bytes>> combinations = List.of(List.of());
+    for (Restriction listing : listings) {
+      Set<List<Bytes>> choices = new TreeSet<>(inOrderOf(listing.columns()));
+      choices.addAll(listing.operands().apply(scope));
+      Combinations count = new Combinations();
+      List<List<Bytes>> longer = new ArrayList<>();
+      for (List<Bytes> start : combinations) {
+        for (List<Bytes> choice : choices) {
+          List<Bytes> combination = new ArrayList<>(start);
+          combination.addAll(choice);
+          count.add(combination);
+          longer.add(combination);
+        }
+      }
+      combinations = longer;
+    }
+    return combinations;
+  }
+
+  void add(List<Bytes> combination) {
+    check(++count);
+    for (Bytes value : combination) {
+      bytes += Long.BYTES + value.length();
+    }
+    if (bytes > MOST_MEBIBYTES << 20) {
+      throw invalid("The IN restrictions make more than " + MOST_MEBIBYTES + " MiB of keys");
+    }
+  }
+
+  private static Comparator<List<Bytes>> inOrderOf(List<Column> columns) {
+    return (a, b) -> {
+      int order = 0;
+      for (int i = 0; order == 0 && i < columns.size(); i++) {
+        order = columns.get(i).type().compare(a.get(i), b.get(i));
+      }
+      return order;
+    };
+  }
+}

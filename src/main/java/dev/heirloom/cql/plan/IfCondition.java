@@ -1,0 +1,105 @@
+package dev.heirloom.cql.plan;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.parse.Operator;
+import dev.heirloom.cql.parse.Relation;
+import dev.heirloom.cql.parse.Term;
+import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.CqlRow;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.ScalarType;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One checked comparison after IF. Unlike a restriction it may test for null, and use !=. */
+record IfCondition(
+    Column column,
+    DataType type,
+    BiFunction<CqlRow, Scope, @Nullable Bytes> stored,
+    Operator operator,
+    Function<Scope, List<@Nullable Bytes>> operands) {
+
+  static IfCondition of(Relation relation, TermCompiler terms) {
+    Operator operator = relation.operator();
+    if (!(relation.subject() instanceof Relation.Place place)
+        || operator == Operator.CONTAINS
+        || operator == Operator.CONTAINS_KEY) {
+      throw invalid("A condition compares one column or element, with =, !=, <, <=, >, >= or IN");
+    }
+    Column column = terms.table().column(place.column());
+    if (column.isPrimaryKey()) {
+      throw invalid("PRIMARY KEY column '" + column + "' cannot have IF conditions");
+    }
+    Term element = place.element();
+    if (element == null) {
+      return new IfCondition(
+          column,
+          column.type(),
+          (row, scope) -> row.value(column),
+          operator,
+          operands(relation, column.name(), column.type(), terms));
+    }
+    if (!column.is(CollectionType.Kind.LIST) && !column.is(CollectionType.Kind.MAP)) {
+      throw invalid("Invalid element access syntax for " + column + ", which is no list or map");
+    }
+    DataType type = column.collection().orElseThrow().itemType(1);
+    return new IfCondition(
+        column,
+        type,
+        elementOf(column, element, terms),
+        operator,
+        operands(relation, "value(" + column + ")", type, terms));
+  }
+
+  boolean holdsFor(CqlRow row, Scope scope) {
+    Bytes value = stored.apply(row, scope);
+    return operands.apply(scope).stream().anyMatch(operand -> compare(value, operand));
+  }
+
+  private boolean compare(@Nullable Bytes value, @Nullable Bytes operand) {
+    if (operand == null && operator.isRange()) {
+      throw invalid("Invalid comparison with null for operator \"" + operator + "\"");
+    }
+    // A collection that has a cell for each element cannot tell null from empty.
+    if (type instanceof CollectionType collection && !collection.frozen()) {
+      Bytes empty = collection.encode(List.of());
+      return Comparisons.holds(
+          type, value == null ? empty : value, operator, operand == null ? empty : operand);
+    }
+    if (value == null || operand == null) {
+      boolean bothNull = value == null && operand == null;
+      return !operator.isRange() && operator.accepts(bothNull ? 0 : 1);
+    }
+    return Comparisons.holds(type, value, operator, operand);
+  }
+
+  private static Function<Scope, List<@Nullable Bytes>> operands(
+      Relation relation, String name, DataType type, TermCompiler terms) {
+    boolean isIn = relation.operator() == Operator.IN;
+    return terms.choices(
+        isIn ? relation.operand() : new Term.Tuple(List.of(relation.operand())), name, type);
+  }
+
+  private static BiFunction<CqlRow, Scope, @Nullable Bytes> elementOf(
+      Column column, Term element, TermCompiler terms) {
+    if (column.is(CollectionType.Kind.MAP)) {
+      DataType keyType = column.collection().orElseThrow().cellKeyType();
+      Value key = terms.compile(element, "key(" + column + ")", keyType);
+      return (row, scope) -> row.entry(column, key.required(scope, "a key of " + column));
+    }
+    Value index = terms.compile(element, "idx(" + column + ")", ScalarType.INT32);
+    return (row, scope) -> {
+      long position = index.number(scope, "list index");
+      if (position < 0) {
+        throw invalid("Invalid negative list index " + position);
+      }
+      List<Bytes> items = row.items(column);
+      return position < items.size() ? items.get((int) position) : null;
+    };
+  }
+}

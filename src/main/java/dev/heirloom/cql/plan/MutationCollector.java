@@ -1,0 +1,95 @@
+package dev.heirloom.cql.plan;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Change;
+import dev.heirloom.model.Layout;
+import dev.heirloom.model.RowMutation;
+import dev.heirloom.model.Slice;
+import dev.heirloom.model.Table;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.InvalidValueException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Gathers one request's changes by stored row. IN can multiply them, so their size is limited. */
+final class MutationCollector {
+  private static final int MOST_MEBIBYTES = 64;
+  private static final int BYTES_PER_CHANGE = 64;
+
+  private final Map<RowId, RowMutation> rows = new LinkedHashMap<>();
+  private long bytes;
+  private long visits;
+
+  private record RowId(UUID table, Bytes key) {}
+
+  void add(Table table, Bytes key, Change change) {
+    bytes += BYTES_PER_CHANGE + key.length() + sizeOf(change);
+    if (bytes > MOST_MEBIBYTES << 20) {
+      throw invalid("A statement may write at most " + MOST_MEBIBYTES + " MiB; split it");
+    }
+    if (change instanceof Change.Put put && table.layout() == Layout.DENSE) {
+      checkDeclaredType(table, put);
+    }
+    rows.computeIfAbsent(
+            new RowId(table.id(), key), id -> new RowMutation(table, key, new ArrayList<>()))
+        .changes()
+        .add(change);
+  }
+
+  /** Counts the rows that a statement is about to visit, whether or not it changes them. */
+  void visit(long count) {
+    visits += count;
+    Combinations.check(visits);
+  }
+
+  List<RowMutation> all() {
+    return List.copyOf(rows.values());
+  }
+
+  /** A family that was given column_metadata later has cells whose type is not that of "value". */
+  private static void checkDeclaredType(Table table, Change.Put put) {
+    try {
+      table.validatorOf(put.name()).validate(put.value());
+    } catch (InvalidValueException e) {
+      throw invalid(
+          "Invalid value for the declared column %s: %s"
+              .formatted(table.comparator().format(put.name()), e.getMessage()));
+    }
+  }
+
+  private static int sizeOf(Change change) {
+    if (change instanceof Change.Put put) {
+      return nameSize(put.name()) + put.value().length();
+    }
+    if (change instanceof Change.Increment increment) {
+      return nameSize(increment.name());
+    }
+    if (change instanceof Change.Delete delete) {
+      return nameSize(delete.name());
+    }
+    Slice slice = ((Change.DeleteSlice) change).slice();
+    return Stream.of(slice.first(), slice.last())
+        .filter(Objects::nonNull)
+        .mapToInt(Bytes::length)
+        .sum();
+  }
+
+  private static int nameSize(Bytes name) {
+    if (name.isEmpty()) {
+      throw invalid("Invalid empty value for the clustering column of a COMPACT STORAGE table");
+    }
+    if (name.length() > Cell.LONGEST_NAME) {
+      throw invalid(
+          "The clustering values, column name and element key take %d bytes, and the most is %d"
+              .formatted(name.length(), Cell.LONGEST_NAME));
+    }
+    return name.length();
+  }
+}

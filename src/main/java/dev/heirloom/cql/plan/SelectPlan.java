@@ -1,0 +1,135 @@
+package dev.heirloom.cql.plan;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.Result;
+import dev.heirloom.cql.parse.Select;
+import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.CqlRow;
+import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.cql.schema.PartitionSource;
+import dev.heirloom.model.Layout;
+import dev.heirloom.model.Partitioner;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.IndexLookup;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.ScalarType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A SELECT that has been checked against its table, and can be run any number of times. */
+public final class SelectPlan {
+  private final CqlTable table;
+  private final Partitioner partitioner;
+  private final IndexLookup indexes;
+  private final Where where;
+  private final AccessPath path;
+  private final Projection projection;
+  private final RowOrder order;
+  private final boolean distinct;
+  private final @Nullable Value perPartitionLimit;
+  private final @Nullable Value limit;
+
+  public SelectPlan(Select select, TermCompiler terms, IndexLookup indexes) {
+    this.table = terms.table();
+    this.partitioner = terms.partitioner();
+    this.indexes = indexes;
+    this.projection = new Projection(select.selectors(), terms);
+    this.where = Where.of(select.where(), terms);
+    this.path = AccessPath.choose(table, where, select.allowFiltering());
+    this.order = RowOrder.of(select, projection.isAggregate(), table, path);
+    this.distinct = select.distinct();
+    this.perPartitionLimit =
+        terms.optional(select.perPartitionLimit(), "[per_partition_limit]", ScalarType.INT32);
+    this.limit = terms.optional(select.limit(), "[limit]", ScalarType.INT32);
+    if (distinct) {
+      checkDistinct();
+    }
+    if (perPartitionLimit != null && (distinct || projection.isAggregate())) {
+      throw invalid("PER PARTITION LIMIT is not allowed with DISTINCT or aggregates");
+    }
+    if (projection.isOnlyOfStatics() && !where.clustering().isEmpty()) {
+      throw invalid("Cannot restrict clustering columns when selecting only static columns");
+    }
+  }
+
+  public Result run(PartitionSource partitions, Scope scope) {
+    return new Result.Rows(projection.columns(), rows(search(partitions, scope), scope));
+  }
+
+  /** Runs the query to its end, and reports how that went instead of the rows. */
+  public Result explain(PartitionSource partitions, Scope scope) {
+    SelectRun search = search(partitions, scope);
+    long returned = 0;
+    try (Cursor<List<@Nullable Bytes>> rows = rows(search, scope)) {
+      while (rows.next() != null) {
+        returned++;
+      }
+    }
+    return new Explanation(table, partitioner)
+        .of(path, search.target(), search.rowsRead(), returned);
+  }
+
+  private SelectRun search(PartitionSource partitions, Scope scope) {
+    BoundAccess target = BoundAccess.of(where, path, partitioner, scope);
+    // As in Cassandra, a query that can match nothing is not held to the rules of filtering.
+    List<Restriction> restrictions = target.isEmpty() ? List.of() : path.filters();
+    boolean wholePartitions =
+        where.clustering().isEmpty()
+            && where.others().stream().allMatch(restriction -> restriction.column().isStatic());
+    RowRules rules =
+        new RowRules(
+            filter(restrictions, true, scope),
+            filter(restrictions, false, scope),
+            wholePartitions,
+            distinct ? 1 : bound(perPartitionLimit, scope));
+    return new SelectRun(new PartitionFinder(table, partitions, indexes), target, rules, order);
+  }
+
+  private Cursor<List<@Nullable Bytes>> rows(SelectRun search, Scope scope) {
+    long most = bound(limit, scope);
+    return projection.apply(search.rows(), most, scope);
+  }
+
+  private static Predicate<CqlRow> filter(
+      List<Restriction> restrictions, boolean ofPartition, Scope scope) {
+    List<Predicate<CqlRow>> tests =
+        restrictions.stream()
+            .filter(restriction -> restriction.column().isOfPartition() == ofPartition)
+            .map(restriction -> restriction.filter(scope))
+            .toList();
+    return row -> tests.isEmpty() || tests.stream().allMatch(test -> test.test(row));
+  }
+
+  private void checkDistinct() {
+    Optional<Column> varying =
+        Stream.concat(
+                projection.used().stream(),
+                Stream.concat(where.clustering().all().stream(), where.others().stream())
+                    .map(Restriction::column))
+            .filter(column -> !column.isOfPartition())
+            .findFirst();
+    // Cassandra keeps the columns of a static family as static columns.
+    if (varying.isPresent() && table.stored().layout() != Layout.STATIC) {
+      throw invalid(
+          "SELECT DISTINCT can select and restrict only partition key and static columns, not "
+              + varying.get());
+    }
+    if (!path.byKey() && !projection.used().containsAll(table.partitionKey())) {
+      throw invalid(
+          "SELECT DISTINCT queries must request all the partition key columns: "
+              + Column.names(table.partitionKey()));
+    }
+  }
+
+  private static long bound(@Nullable Value limit, Scope scope) {
+    long rows = limit == null ? Long.MAX_VALUE : limit.number(scope, "LIMIT");
+    if (rows <= 0) {
+      throw invalid("LIMIT must be strictly positive");
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.heirloom.cql.plan;
+
+import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Comparator.comparing;
+
+import dev.heirloom.cql.parse.Operator;
+import dev.heirloom.cql.parse.Relation;
+import dev.heirloom.cql.schema.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** A WHERE clause, checked against its table and sorted by the kind of column. */
+public record Where(
+    PartitionRestrictions partition,
+    TokenRestrictions token,
+    ClusteringRestrictions clustering,
+    List<Restriction> others) {
+
+  public static Where of(List<Relation> relations, TermCompiler terms) {
+    TokenRestrictions token = new TokenRestrictions(terms);
+    List<Restriction> all = new ArrayList<>();
+    for (Relation relation : relations) {
+      if (relation.operator() == Operator.NOT_EQ) {
+        throw invalid("Unsupported \"!=\" relation: it is allowed only after IF");
+      }
+      if (relation.subject() instanceof Relation.Place place) {
+        all.add(RelationChecker.onPlace(place, relation, terms));
+      } else if (relation.subject() instanceof Relation.Columns columns) {
+        all.add(RelationChecker.onTuple(columns, relation, terms));
+      } else if (relation.subject() instanceof Relation.TokenOf tokenOf) {
+        token.add(tokenOf, relation);
+      }
+    }
+    checkConflicts(all);
+    all.sort(comparing(restriction -> restriction.column().position()));
+    return new Where(
+        new PartitionRestrictions(terms.table(), those(all, Column::isPartitionKey)),
+        token,
+        new ClusteringRestrictions(terms.table(), those(all, Column::isClustering)),
+        those(all, column -> !column.isPrimaryKey()));
+  }
+
+  /** A column takes one = or IN, or up to two bounds, or any number of looks at its elements. */
+  private static void checkConflicts(List<Restriction> all) {
+    Map<String, List<Restriction>> earlier = new HashMap<>();
+    for (Restriction next : all) {
+      for (Column column : next.columns()) {
+        List<Restriction> others = earlier.computeIfAbsent(column.name(), key -> new ArrayList<>());
+        if (!others.isEmpty() && !(next.isOnElements() && others.get(0).isOnElements())) {
+          others.forEach(other -> checkBounds(column.name(), other.operator(), next.operator()));
+          if (!others.get(0).column().equals(next.column())) {
+            throw invalid("Two ranges on " + column + " must start with the same column");
+          }
+        }
+        others.add(next);
+      }
+    }
+  }
+
+  /** Refuses two operators on one subject, unless one is a lower bound and one an upper. */
+  static void checkBounds(String subject, Operator one, Operator other) {
+    if (!one.isRange() || !other.isRange()) {
+      throw invalid(
+          subject + " cannot be restricted by more than one relation if it includes an = or an IN");
+    }
+    if (one.isLowerBound() == other.isLowerBound()) {
+      throw invalid(
+          "More than one restriction was found for the %s bound on %s"
+              .formatted(one.isLowerBound() ? "start" : "end", subject));
+    }
+  }
+
+  private static List<Restriction> those(List<Restriction> all, Predicate<Column> kind) {
+    return all.stream().filter(restriction -> kind.test(restriction.column())).toList();
+  }
+}

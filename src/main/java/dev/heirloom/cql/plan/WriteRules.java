@@ -1,0 +1,104 @@
+package dev.heirloom.cql.plan;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.parse.Modification;
+import dev.heirloom.cql.parse.Modification.Kind;
+import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.model.Layout;
+import java.util.List;
+
+/** Which modifications are legal. A write never searches: it must say which rows it means. */
+final class WriteRules {
+  private WriteRules() {}
+
+  static void checkClauses(Modification statement, CqlTable table) {
+    Modification.Using using = statement.using();
+    if (statement.isConditional() && using.timestamp() != null) {
+      throw invalid("Cannot provide custom timestamp for conditional updates");
+    }
+    if (!table.stored().isCounter()) {
+      return;
+    }
+    if (statement.kind() == Kind.INSERT) {
+      throw invalid("INSERT statements are not allowed on counter tables, use UPDATE instead");
+    }
+    if (statement.isConditional()) {
+      throw invalid("Conditional updates are not supported on counter tables");
+    }
+    if (using.timestamp() != null || using.ttl() != null) {
+      throw invalid("Cannot provide custom timestamp or TTL for counter updates");
+    }
+  }
+
+  static void checkWhere(Modification statement, CqlTable table, Where where, boolean onlyStatics) {
+    if (!where.token().isEmpty()) {
+      throw invalid("The token function cannot be used in " + statement.kind() + " statements");
+    }
+    if (!where.partition().unlisted().isEmpty()) {
+      throw invalid(
+          "Some partition key parts are missing: " + Column.names(where.partition().unlisted()));
+    }
+    if (!where.others().isEmpty()) {
+      throw invalid(
+          "Non PRIMARY KEY columns found in where clause: " + where.others().get(0).column());
+    }
+    ClusteringRestrictions clustering = where.clustering();
+    if (statement.isConditional() && (where.partition().hasIn() || clustering.hasIn())) {
+      throw invalid("IN on the primary key is not supported with IF");
+    }
+    if (onlyStatics && statement.kind() != Kind.INSERT && !clustering.isEmpty()) {
+      throw invalid(
+          "Clustering columns cannot be restricted when only static columns are modified");
+    }
+    if (!(onlyStatics && clustering.isEmpty())) {
+      checkRows(statement, table, clustering);
+    }
+    if (statement.kind() == Kind.INSERT) {
+      checkHasValue(statement, table);
+    }
+  }
+
+  private static void checkRows(
+      Modification statement, CqlTable table, ClusteringRestrictions clustering) {
+    if (!clustering.unseekable().isEmpty()) {
+      throw invalid(clustering.whyUnseekable());
+    }
+    if (clustering.unlisted().isEmpty()) {
+      return;
+    }
+    String missing = Column.names(clustering.unlisted());
+    if (statement.kind() == Kind.DELETE) {
+      if (!statement.assignments().isEmpty() || statement.isConditional()) {
+        throw invalid(
+            "A DELETE of columns, or with IF, needs the whole primary key; missing " + missing);
+      }
+      return;
+    }
+    // A dynamic family's composite name may stop short of its last components.
+    boolean shortName =
+        table.stored().layout() == Layout.DENSE
+            && !clustering.isEmpty()
+            && clustering.range().isEmpty();
+    if (!shortName) {
+      throw invalid("Some clustering keys are missing: " + missing);
+    }
+  }
+
+  /** Only a CQL table has markers. Elsewhere a row without a value would have no cell. */
+  private static void checkHasValue(Modification insert, CqlTable table) {
+    boolean onlyKey =
+        insert.assignments().stream()
+            .allMatch(each -> table.column(each.place().column()).isPrimaryKey());
+    if (!onlyKey || table.stored().layout() == Layout.CQL) {
+      return;
+    }
+    List<Column> values =
+        table.columns().stream().filter(column -> !column.isPrimaryKey()).toList();
+    boolean keyIsCell = values.isEmpty() && table.cellNames().isDense();
+    if (!keyIsCell) {
+      throw invalid("A value is mandatory for this COMPACT STORAGE table: " + Column.names(values));
+    }
+  }
+}

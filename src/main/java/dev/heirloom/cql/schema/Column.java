@@ -1,0 +1,70 @@
+package dev.heirloom.cql.schema;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.heirloom.model.ColumnSpec.Role;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.ReversedType;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A column as CQL sees it, whether or not its table declares it.
+ *
+ * @param id the name as it is stored, in the schema and in cell names
+ * @param type reversed for a descending clustering column
+ * @param position among the columns of the partition key, or among the clustering columns
+ */
+public record Column(String name, Bytes id, Role role, DataType type, int position) {
+  public boolean isPartitionKey() {
+    return role == Role.PARTITION_KEY;
+  }
+
+  public boolean isClustering() {
+    return role == Role.CLUSTERING;
+  }
+
+  public boolean isPrimaryKey() {
+    return isPartitionKey() || isClustering();
+  }
+
+  public boolean isStatic() {
+    return role == Role.STATIC;
+  }
+
+  /** Whether all rows of a partition have the same value here. */
+  public boolean isOfPartition() {
+    return isPartitionKey() || isStatic();
+  }
+
+  public boolean isDescending() {
+    return type instanceof ReversedType;
+  }
+
+  /** Whether this is a collection with a cell for each element. */
+  public boolean isMultiCell() {
+    return CollectionType.isMultiCell(type);
+  }
+
+  /** The type of a list, set or map, frozen or not. */
+  public Optional<CollectionType> collection() {
+    return type.unreversed() instanceof CollectionType collection
+        ? Optional.of(collection)
+        : Optional.empty();
+  }
+
+  public boolean is(CollectionType.Kind kind) {
+    return collection().filter(collection -> collection.kind() == kind).isPresent();
+  }
+
+  public static String names(List<Column> columns) {
+    return columns.stream().map(Column::name).collect(joining(", "));
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

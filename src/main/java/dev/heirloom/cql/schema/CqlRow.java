@@ -1,0 +1,97 @@
+package dev.heirloom.cql.schema;
+
+import dev.heirloom.model.Cell;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One CQL row: a run of a partition's cells, with the static cells that all its rows share. */
+public final class CqlRow {
+  private final List<Bytes> keyParts;
+  private final List<Bytes> clustering;
+  private final Map<String, List<Element>> statics;
+  private final Map<String, List<Element>> cells;
+
+  /** Each is put together once, however often a query selects it. */
+  private final Map<String, Bytes> collections = new HashMap<>();
+
+  /** A column's cell. In a collection its name ends in {@code key}, which is otherwise empty. */
+  public record Element(Bytes key, Cell cell) {}
+
+  CqlRow(
+      List<Bytes> keyParts,
+      List<Bytes> clustering,
+      Map<String, List<Element>> statics,
+      Map<String, List<Element>> cells) {
+    this.keyParts = keyParts;
+    this.clustering = clustering;
+    this.statics = statics;
+    this.cells = cells;
+  }
+
+  public List<Bytes> clustering() {
+    return clustering;
+  }
+
+  public boolean hasStatics() {
+    return !statics.isEmpty();
+  }
+
+  /** The cells of a column outside the primary key, in order. */
+  public List<Element> elements(Column column) {
+    return (column.isStatic() ? statics : cells).getOrDefault(column.name(), List.of());
+  }
+
+  /** A column's value. A collection without elements is null. */
+  public @Nullable Bytes value(Column column) {
+    if (column.isPrimaryKey()) {
+      List<Bytes> parts = column.isPartitionKey() ? keyParts : clustering;
+      return column.position() < parts.size() ? parts.get(column.position()) : null;
+    }
+    List<Element> elements = elements(column);
+    if (elements.isEmpty()) {
+      return null;
+    }
+    if (!column.isMultiCell()) {
+      return elements.get(0).cell.value();
+    }
+    return collections.computeIfAbsent(
+        column.name(), name -> column.collection().orElseThrow().encode(items(column)));
+  }
+
+  /** A collection's elements, or a map's keys and values in turn. */
+  public List<Bytes> items(Column column) {
+    CollectionType type = column.collection().orElseThrow();
+    if (!column.isMultiCell()) {
+      Bytes whole = value(column);
+      return whole == null ? List.of() : type.decode(whole);
+    }
+    List<Bytes> items = new ArrayList<>();
+    for (Element element : elements(column)) {
+      if (type.kind() != CollectionType.Kind.LIST) {
+        items.add(element.key);
+      }
+      if (type.kind() != CollectionType.Kind.SET) {
+        items.add(element.cell.value());
+      }
+    }
+    return items;
+  }
+
+  /** What a map column holds under a key. */
+  public @Nullable Bytes entry(Column map, Bytes key) {
+    DataType keyType = map.collection().orElseThrow().cellKeyType();
+    List<Bytes> items = items(map);
+    for (int i = 0; i < items.size(); i += 2) {
+      if (keyType.compare(items.get(i), key) == 0) {
+        return items.get(i + 1);
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,144 @@
+package dev.heirloom.cql.schema;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.Result;
+import dev.heirloom.cql.parse.Properties;
+import dev.heirloom.cql.parse.SchemaChange;
+import dev.heirloom.cql.parse.SchemaChange.AddColumns;
+import dev.heirloom.cql.parse.SchemaChange.AlterKeyspace;
+import dev.heirloom.cql.parse.SchemaChange.ColumnDefinition;
+import dev.heirloom.cql.parse.SchemaChange.CreateIndex;
+import dev.heirloom.cql.parse.SchemaChange.CreateKeyspace;
+import dev.heirloom.cql.parse.SchemaChange.CreateTable;
+import dev.heirloom.cql.parse.SchemaChange.DropColumns;
+import dev.heirloom.cql.parse.SchemaChange.DropIndex;
+import dev.heirloom.cql.parse.SchemaChange.DropKeyspace;
+import dev.heirloom.cql.parse.SchemaChange.DropTable;
+import dev.heirloom.cql.parse.SchemaChange.OfTable;
+import dev.heirloom.cql.parse.SchemaChange.RenameColumns;
+import dev.heirloom.cql.parse.SchemaChange.SetOptions;
+import dev.heirloom.model.Keyspace;
+import dev.heirloom.model.Replication;
+import dev.heirloom.model.Schema;
+import dev.heirloom.model.Table;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.Store;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Applies schema statements to a store's catalog. */
+public final class SchemaChanger {
+  private static final String REPLICATION = "replication";
+  private static final String DURABLE_WRITES = "durable_writes";
+
+  private final Store store;
+  private final Timestamps clock;
+
+  public SchemaChanger(Store store, Timestamps clock) {
+    this.store = store;
+    this.clock = clock;
+  }
+
+  /** One at a time: while a dropped column's cells are erased, it must not be added and written. */
+  public synchronized Result run(SchemaChange statement) {
+    Schema before = store.catalog().schema();
+    // An IF [NOT] EXISTS that has nothing to do must not give the schema a new version.
+    if (apply(statement, before).equals(before)) {
+      return Result.DONE;
+    }
+    DroppedCells dropped = new DroppedCells(store);
+    if (statement instanceof AddColumns add) {
+      dropped.erase(
+          tableOf(add, before), add.columns().stream().map(ColumnDefinition::name).toList());
+    }
+    Schema after = store.catalog().change(schema -> apply(statement, schema));
+    if (statement instanceof DropColumns drop) {
+      dropped.erase(tableOf(drop, after), drop.columns());
+    }
+    return Result.SCHEMA_CHANGED;
+  }
+
+  private Schema apply(SchemaChange statement, Schema schema) {
+    String keyspace = statement.keyspace();
+    boolean exists = schema.findKeyspace(keyspace).isPresent();
+    if (statement instanceof CreateKeyspace create) {
+      return exists && create.ifNotExists() ? schema : createKeyspace(create, schema);
+    }
+    if (statement instanceof AlterKeyspace alter) {
+      Keyspace changed = configured(schema.keyspace(keyspace), alter.properties());
+      return schema.alterKeyspace(keyspace, changed.replication(), changed.durableWrites());
+    }
+    if (statement instanceof DropKeyspace drop) {
+      return !exists && drop.ifExists() ? schema : schema.dropKeyspace(keyspace);
+    }
+    if (statement instanceof DropIndex drop) {
+      return IndexChanges.drop(drop, schema);
+    }
+    return applyToTable((OfTable) statement, schema);
+  }
+
+  private Schema applyToTable(OfTable statement, Schema schema) {
+    String name = statement.table().name();
+    boolean exists = schema.findTable(statement.keyspace(), name).isPresent();
+    if (statement instanceof CreateTable create) {
+      Table table = NewTable.of(create);
+      return exists && create.ifNotExists() ? schema : schema.createTable(table);
+    }
+    if (statement instanceof DropTable drop) {
+      return !exists && drop.ifExists() ? schema : schema.dropTable(drop.keyspace(), name);
+    }
+    return schema.alterTable(altered(statement, new CqlTable(tableOf(statement, schema)), schema));
+  }
+
+  private Table altered(OfTable statement, CqlTable table, Schema schema) {
+    if (statement instanceof CreateIndex create) {
+      return IndexChanges.create(create, table, schema.keyspace(create.keyspace()));
+    }
+    if (statement instanceof AddColumns add) {
+      return Alterations.add(table, add.columns());
+    }
+    if (statement instanceof DropColumns drop) {
+      return Alterations.drop(table, drop.columns(), clock.next());
+    }
+    if (statement instanceof RenameColumns rename) {
+      return Alterations.rename(table, rename.newNames());
+    }
+    return OptionsReader.apply(((SetOptions) statement).properties(), table.stored());
+  }
+
+  private static Table tableOf(OfTable statement, Schema schema) {
+    return schema.table(statement.keyspace(), statement.table().name());
+  }
+
+  private static Schema createKeyspace(CreateKeyspace create, Schema schema) {
+    if (schema.userKeyspaces().containsKey(create.keyspace())) {
+      throw invalid("Cannot add existing keyspace \"" + create.keyspace() + "\"");
+    }
+    if (!create.properties().maps().containsKey(REPLICATION)) {
+      throw invalid(
+          "A keyspace needs replication, such as"
+              + " {'class': 'SimpleStrategy', 'replication_factor': 1}");
+    }
+    Keyspace blank = new Keyspace(create.keyspace(), Replication.LOCAL);
+    return schema.createKeyspace(configured(blank, create.properties()));
+  }
+
+  private static Keyspace configured(Keyspace keyspace, Properties properties) {
+    OptionsReader.refuseOthers(properties.constants().keySet(), DURABLE_WRITES);
+    OptionsReader.refuseOthers(properties.maps().keySet(), REPLICATION);
+    Replication replication = keyspace.replication();
+    if (properties.maps().containsKey(REPLICATION)) {
+      Map<String, String> options = new HashMap<>(properties.maps().get(REPLICATION));
+      String strategy = options.remove("class");
+      if (strategy == null) {
+        throw invalid("Missing replication strategy class");
+      }
+      replication = Replication.requested(strategy, options);
+    }
+    String durable = properties.constants().get(DURABLE_WRITES);
+    boolean durableWrites =
+        durable == null ? keyspace.durableWrites() : durable.matches("(?i)1|true|yes");
+    return new Keyspace(keyspace.name(), replication, durableWrites, keyspace.tables());
+  }
+}

@@ -1,0 +1,65 @@
+package dev.heirloom.gateway;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.heirloom.type.Bytes;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A statement being put together: its text, and the raw value of each bind marker. */
+final class CqlBuilder {
+  private final StringBuilder text = new StringBuilder();
+  private final List<@Nullable Bytes> values = new ArrayList<>();
+
+  CqlBuilder(String start, Bytes... markerValues) {
+    add(start, markerValues);
+  }
+
+  static String identifier(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /** For schema statements, which take no bind markers. */
+  static String literal(String value) {
+    return '\'' + value.replace("'", "''") + '\'';
+  }
+
+  static String literal(Map<String, String> map) {
+    return new TreeMap<>(map)
+        .entrySet().stream()
+            .map(entry -> literal(entry.getKey()) + ": " + literal(entry.getValue()))
+            .collect(joining(", ", "{", "}"));
+  }
+
+  CqlBuilder add(String more, Bytes... markerValues) {
+    text.append(more);
+    Collections.addAll(values, markerValues);
+    return this;
+  }
+
+  CqlBuilder add(CqlBuilder more) {
+    text.append(more.text);
+    values.addAll(more.values);
+    return this;
+  }
+
+  /** Adds text with one marker that is left unset, so that assigning it changes nothing. */
+  CqlBuilder addUnset(String more) {
+    text.append(more);
+    values.add(null);
+    return this;
+  }
+
+  String text() {
+    return text.toString();
+  }
+
+  /** Null stands for an unset marker. */
+  List<@Nullable Bytes> values() {
+    return values;
+  }
+}

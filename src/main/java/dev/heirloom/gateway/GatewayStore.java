@@ -1,0 +1,122 @@
+package dev.heirloom.gateway;
+
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Condition;
+import dev.heirloom.model.Consistency;
+import dev.heirloom.model.Filter;
+import dev.heirloom.model.KeyRange;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.RowMutation;
+import dev.heirloom.model.Selection;
+import dev.heirloom.model.Table;
+import dev.heirloom.store.Catalog;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Ring;
+import dev.heirloom.store.Row;
+import dev.heirloom.store.Store;
+import dev.heirloom.type.Bytes;
+import java.io.IOException;
+import java.util.List;
+
+/** The store that is a Cassandra 5 cluster. Any number of gateways may share one cluster. */
+public final class GatewayStore implements Store {
+  private final ClusterSession backend;
+  private final GatewayCatalog catalog;
+  private final Ring ring;
+
+  GatewayStore(ClusterSession backend) {
+    this.backend = backend;
+    ring = GatewayRing.of(backend);
+    catalog = new GatewayCatalog(backend);
+  }
+
+  /** Connects and reads the schema, or says in one line why it cannot. */
+  public static GatewayStore connect(ClusterSettings settings) throws IOException {
+    ClusterSession backend = new ClusterSession(DriverSetup.open(settings));
+    try {
+      return new GatewayStore(backend);
+    } catch (RequestException e) {
+      backend.close();
+      throw new IOException("Cannot serve this Cassandra cluster: " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * An engine that forwards CQL to the cluster.
+   *
+   * @param systemTables answers USE, and queries of the system tables that Cassandra 2.2 had
+   */
+  public QueryEngine queryEngine(QueryEngine systemTables) {
+    return new ForwardingEngine(backend, catalog, systemTables);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  @Override
+  public Ring ring() {
+    return ring;
+  }
+
+  @Override
+  public Cursor<Cell> read(Table table, Bytes key, Selection selection, Consistency consistency) {
+    return new CellReader(backend, catalog.family(table), selection, consistency).start(key);
+  }
+
+  @Override
+  public Cursor<Row> readAll(
+      Table table, List<Bytes> keys, Selection selection, Consistency consistency) {
+    return rows(catalog.family(table), Cursor.over(keys), selection, consistency);
+  }
+
+  @Override
+  public Cursor<Row> scan(
+      Table table,
+      KeyRange range,
+      List<Filter> filters,
+      Selection selection,
+      Consistency consistency) {
+    FamilyMapping family = catalog.family(table);
+    KeyFinder scans = new KeyFinder(backend, ring.partitioner(), family, consistency);
+    return rows(family, scans.keys(range, filters), selection, consistency);
+  }
+
+  @Override
+  public void write(List<RowMutation> mutations, Atomicity atomicity, Consistency consistency) {
+    new BatchWriter(backend, catalog).write(mutations, atomicity, consistency);
+  }
+
+  @Override
+  public CasResult compareAndSet(
+      Condition condition, RowMutation mutation, Consistency serial, Consistency commit) {
+    FamilyMapping family = catalog.family(mutation.table());
+    return new PaxosWrite(backend, family, mutation.key(), serial, commit)
+        .run(condition, mutation.changes());
+  }
+
+  @Override
+  public void truncate(Table table) {
+    backend.execute(
+        SimpleStatement.newInstance("TRUNCATE " + StoredTable.cql(table.keyspace(), table.name()))
+            .setTimeout(DriverSetup.SCHEMA_LIMIT));
+  }
+
+  @Override
+  public boolean isWritable() {
+    return backend.anyNodeAnswers();
+  }
+
+  @Override
+  public void close() {
+    backend.close();
+  }
+
+  private Cursor<Row> rows(
+      FamilyMapping family, Cursor<Bytes> keys, Selection selection, Consistency consistency) {
+    return new CellReader(backend, family, selection, consistency).startAll(keys, Row::new);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.heirloom.gateway;
+
+import static dev.heirloom.gateway.DriverErrors.unsupported;
+
+import dev.heirloom.model.Change;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.Slice;
+import dev.heirloom.type.Bytes;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The CQL that changes one row.
+ *
+ * @param stamped whether changes keep their timestamps. Cassandra stamps counters and conditional
+ *     writes itself.
+ */
+record RowStatements(FamilyMapping family, Bytes key, boolean stamped) {
+  List<CqlBuilder> of(List<Change> changes) {
+    List<CqlBuilder> statements = new ArrayList<>();
+    for (Change change : changes) {
+      if (change instanceof Change.Put put) {
+        statements.addAll(put(put));
+      } else if (change instanceof Change.Increment increment) {
+        statements.add(increment(increment));
+      } else if (change instanceof Change.Delete delete) {
+        statements.addAll(delete(Slice.only(delete.name()), delete.timestamp()));
+      } else if (change instanceof Change.DeleteSlice delete) {
+        statements.addAll(delete(delete.slice(), delete.timestamp()));
+      }
+    }
+    return statements;
+  }
+
+  /** A statement that changes nothing, and fails its batch unless the cell has this value. */
+  CqlBuilder condition(Bytes name, @Nullable Bytes expected) {
+    return condition(family.columnOf(name), family.where(key, name), expected);
+  }
+
+  /** The same for a cell that was written before its name was declared, and never since. */
+  List<CqlBuilder> conditionOnUndeclared(Bytes name, Bytes expected) {
+    return List.of(
+        condition(name, null),
+        condition(family.value(), family.where(key).add(family.named(name)), expected));
+  }
+
+  private CqlBuilder condition(StoredColumn column, CqlBuilder where, @Nullable Bytes expected) {
+    CqlBuilder statement =
+        update().addUnset(" SET " + column.cql() + " = ?").add(where).add(" IF " + column.cql());
+    return expected == null ? statement.add(" = null") : statement.add(" = ?", expected);
+  }
+
+  /** An UPDATE, since an INSERT would leave a marker behind that outlives the cell. */
+  private List<CqlBuilder> put(Change.Put put) {
+    FlushHazard.check(family, put.name());
+    family.weight().note(put.value().length());
+    CqlBuilder update =
+        update()
+            .add(usingTimestamp(put.timestamp()))
+            .add(stamped ? " AND TTL ?" : " USING TTL ?", Bytes.ofInt(put.ttl()))
+            .add(" SET " + family.columnOf(put.name()).cql() + " = ?", put.value())
+            .add(family.where(key, put.name()));
+    if (put.ttl() == 0 || family.declared(put.name()).isEmpty()) {
+      return List.of(update);
+    }
+    // A value from before the name was declared must not come back when this one expires.
+    ClusteringRange undeclared = new ClusteringRange.Names(List.of(), List.of(put.name()));
+    return List.of(update, delete(undeclared, put.timestamp()));
+  }
+
+  private CqlBuilder increment(Change.Increment increment) {
+    FlushHazard.check(family, increment.name());
+    if (family.split(increment.name()).size() < family.clustering().size()) {
+      // It would fail inside Cassandra's counter cache, and look like a timeout.
+      throw shortCounterName();
+    }
+    String column = family.columnOf(increment.name()).cql();
+    return update()
+        .add(" SET " + column + " = " + column + " + ?", Bytes.ofLong(increment.delta()))
+        .add(family.where(key, increment.name()));
+  }
+
+  private List<CqlBuilder> delete(Slice slice, long timestamp) {
+    if (slice.equals(Slice.ALL)) {
+      return List.of(delete("", timestamp).add(family.where(key)));
+    }
+    FlushHazard.check(family, slice.first());
+    FlushHazard.check(family, slice.last());
+    List<CqlBuilder> statements = new ArrayList<>();
+    for (ClusteringRange span : family.spansOf(List.of(slice))) {
+      statements.add(delete(span, timestamp));
+    }
+    List<StoredColumn> declared = family.declaredIn(List.of(slice));
+    if (!declared.isEmpty()) {
+      statements.add(delete(FamilyMapping.list(declared), timestamp).add(family.where(key)));
+    }
+    return statements;
+  }
+
+  private CqlBuilder delete(ClusteringRange span, long timestamp) {
+    String value = family.value().cql();
+    if (!(span instanceof ClusteringRange.ShortName)) {
+      return delete(span instanceof ClusteringRange.Names ? value : "", timestamp)
+          .add(family.where(key, span));
+    }
+    if (family.table().isCounter()) {
+      throw shortCounterName();
+    }
+    // A DELETE would take the names that extend this one too.
+    return update()
+        .add(usingTimestamp(timestamp))
+        .add(" SET " + value + " = null")
+        .add(family.where(key, span));
+  }
+
+  private CqlBuilder delete(String columns, long timestamp) {
+    return new CqlBuilder("DELETE " + columns + " FROM " + family.stored().cql())
+        .add(usingTimestamp(timestamp));
+  }
+
+  private CqlBuilder update() {
+    return new CqlBuilder("UPDATE " + family.stored().cql());
+  }
+
+  private CqlBuilder usingTimestamp(long timestamp) {
+    return stamped
+        ? new CqlBuilder(" USING TIMESTAMP ?", Bytes.ofLong(timestamp))
+        : new CqlBuilder("");
+  }
+
+  private RequestException shortCounterName() {
+    return unsupported(
+        family.table(),
+        "Cassandra 5 cannot change a counter whose name lacks components; copy it into a new family");
+  }
+}

@@ -1,0 +1,202 @@
+package dev.heirloom.rocks;
+
+import dev.heirloom.model.RequestException;
+import dev.heirloom.rocks.Keys.Span;
+import dev.heirloom.type.Bytes;
+import java.nio.file.Path;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.Checkpoint;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
+import org.rocksdb.Range;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.SizeApproximationFlag;
+import org.rocksdb.Slice;
+import org.rocksdb.WriteOptions;
+
+/**
+ * RocksDB in this package's terms: {@link Bytes}, spans and unchecked failures. Using it after
+ * {@link #close} is an exception, where RocksDB itself would crash the JVM.
+ */
+class Database implements AutoCloseable {
+  private final DatabaseOptions options;
+  private final RocksDB rocks;
+  private final WriteOptions unsynced = new WriteOptions();
+  private final UseCount uses = new UseCount();
+
+  /** Refreshing an iterator is cheaper than making one. */
+  private final Deque<RocksIterator> idleIterators = new ConcurrentLinkedDeque<>();
+
+  /** RocksDB's own queue of writers spins, which costs more than waiting here. */
+  private final Object writeTurn = new Object();
+
+  @FunctionalInterface
+  private interface Query<T extends @Nullable Object> {
+    T ask() throws RocksDBException;
+  }
+
+  @FunctionalInterface
+  private interface Action {
+    void run() throws RocksDBException;
+  }
+
+  private Database(DatabaseOptions options, RocksDB rocks) {
+    this.options = options;
+    this.rocks = rocks;
+  }
+
+  static Database open(Path path, DatabaseOptions.Opening opening, long cacheBytes)
+      throws RocksDBException {
+
+    DatabaseOptions options = new DatabaseOptions(opening, cacheBytes);
+    try {
+      return new Database(options, RocksDB.open(options.get(), path.toString()));
+    } catch (RocksDBException e) {
+      options.close();
+      throw e;
+    }
+  }
+
+  /** RocksDB's message names the cause and the file. */
+  static RequestException failure(RocksDBException cause) {
+    return new RequestException(
+        RequestException.Kind.STORAGE_FAILURE, "The store failed: " + cause.getMessage(), cause);
+  }
+
+  @Nullable Bytes get(Bytes key) {
+    byte[] value = ask(() -> rocks.get(key.toArray()));
+    return value == null ? null : Bytes.wrap(value);
+  }
+
+  /** A snapshot of all keys. It is cheap, but a step may cross any number of deleted ones. */
+  KeyScanner scan() {
+    uses.enter();
+    RocksIterator idle = idleIterators.pollFirst();
+    RocksIterator iterator = idle == null ? rocks.newIterator() : idle;
+    KeyScanner scanner =
+        new KeyScanner(
+            iterator,
+            () -> {
+              idleIterators.addFirst(iterator);
+              uses.exit();
+            });
+    try {
+      iterator.refresh();
+      return scanner;
+    } catch (RocksDBException e) {
+      iterator.close();
+      uses.exit();
+      throw failure(e);
+    }
+  }
+
+  /** A snapshot of the keys in {@code span}, which never looks outside it. */
+  KeyScanner scan(Span span) {
+    uses.enter();
+    Slice from = new Slice(span.from().toArray());
+    Slice to = new Slice(span.to().toArray());
+    ReadOptions bounded = new ReadOptions().setIterateLowerBound(from).setIterateUpperBound(to);
+    RocksIterator iterator = rocks.newIterator(bounded);
+    return new KeyScanner(
+        iterator,
+        () -> {
+          iterator.close();
+          bounded.close();
+          from.close();
+          to.close();
+          uses.exit();
+        });
+  }
+
+  /** Applies all of a batch or none. It is then in the log, but not yet synced. */
+  void write(KeyBatch batch) {
+    synchronized (writeTurn) {
+      run(() -> rocks.write(unsynced, batch.get()));
+    }
+  }
+
+  /** Forces all that was written so far onto the disk. */
+  void syncLog() {
+    run(rocks::syncWal);
+  }
+
+  /** An idle iterator keeps old files and write buffers alive. */
+  void dropIdleIterators() {
+    for (RocksIterator idle = idleIterators.poll(); idle != null; idle = idleIterators.poll()) {
+      idle.close();
+    }
+  }
+
+  /** Rewrites the files of a span without what was deleted or overwritten. */
+  void compact(Span span) {
+    try (CompactRangeOptions toTheBottom = new CompactRangeOptions()) {
+      toTheBottom.setBottommostLevelCompaction(BottommostLevelCompaction.kForceOptimized);
+      byte[] from = span.from().toArray();
+      byte[] to = span.to().toArray();
+      run(() -> rocks.compactRange(rocks.getDefaultColumnFamily(), from, to, toTheBottom));
+    }
+    dropIdleIterators();
+  }
+
+  /** Ends compactions, now and for good, so that closing need not wait for them. */
+  void abortCompactions() {
+    run(rocks::abortAllCompactions);
+  }
+
+  long approximateBytes(Span span) {
+    try (Slice from = new Slice(span.from().toArray());
+        Slice to = new Slice(span.to().toArray())) {
+      List<Range> ranges = List.of(new Range(from, to));
+      return ask(() -> rocks.getApproximateSizes(ranges, SizeApproximationFlag.INCLUDE_FILES)[0]);
+    }
+  }
+
+  /** Makes a directory of hard links that is a whole, consistent database. */
+  void checkpoint(Path target) {
+    run(
+        () -> {
+          try (Checkpoint checkpoint = Checkpoint.create(rocks)) {
+            checkpoint.createCheckpoint(target.toString());
+          }
+        });
+  }
+
+  void verifyChecksums() {
+    run(rocks::verifyChecksum);
+  }
+
+  @Override
+  public void close() {
+    if (uses.refuseNewAndAwaitNone()) {
+      dropIdleIterators();
+      rocks.close();
+      unsynced.close();
+      options.close();
+    }
+  }
+
+  private <T extends @Nullable Object> T ask(Query<T> query) {
+    uses.enter();
+    try {
+      return query.ask();
+    } catch (RocksDBException e) {
+      throw failure(e);
+    } finally {
+      uses.exit();
+    }
+  }
+
+  private void run(Action action) {
+    ask(
+        () -> {
+          action.run();
+          return action;
+        });
+  }
+}

@@ -1,0 +1,114 @@
+package dev.heirloom.rocks;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.CompressionOptions;
+import org.rocksdb.CompressionType;
+import org.rocksdb.HyperClockCache;
+import org.rocksdb.IndexType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.Options;
+import org.rocksdb.StringAppendOperator;
+import org.rocksdb.TablePropertiesCollectorFactory;
+import org.rocksdb.WALRecoveryMode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** How RocksDB is set up, and the native objects that this takes. */
+final class DatabaseOptions implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger("rocksdb");
+  private static final long MEBIBYTE = 1 << 20;
+
+  // These leave the cache's table and its number of shards to RocksDB.
+  private static final long SIZE_TO_FIT = 0;
+  private static final int SHARD_TO_FIT = -1;
+
+  private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
+  private final Options options = own(new Options());
+
+  /** What is known of the database. */
+  enum Opening {
+    NEW,
+    /** A bad record in its log is refused. RocksDB's default would drop all that follows. */
+    EXISTING,
+    /** Its log ends in a bad record, which is dropped. */
+    TORN
+  }
+
+  DatabaseOptions(Opening opening, long cacheBytes) {
+    options
+        .setCreateIfMissing(opening == Opening.NEW)
+        .setWalRecoveryMode(
+            opening == Opening.TORN
+                ? WALRecoveryMode.PointInTimeRecovery
+                : WALRecoveryMode.TolerateCorruptedTailRecords)
+        .setMergeOperator(own(new StringAppendOperator("")))
+        .setWriteBufferSize(64 * MEBIBYTE)
+        .setMaxWriteBufferNumber(2)
+        .setAllowConcurrentMemtableWrite(false)
+        // Reserving room for the log and manifest would make an empty store look large.
+        .setAllowFAllocate(false)
+        .setMaxOpenFiles(1_000)
+        .setStatsDumpPeriodSec(0)
+        .setStatsPersistPeriodSec(0)
+        .setCompressionType(CompressionType.LZ4_COMPRESSION)
+        .setBottommostCompressionType(CompressionType.ZSTD_COMPRESSION)
+        .setBottommostCompressionOptions(own(new CompressionOptions()).setLevel(1).setEnabled(true))
+        .setTableFormatConfig(tableFormat(cacheBytes))
+        .setLogger(own(new ErrorsToLog()));
+    // A row used as a queue leaves a trail of deleted keys, which each read of its head must cross.
+    options.setTablePropertiesCollectorFactory(
+        List.of(
+            own(
+                TablePropertiesCollectorFactory.NewCompactOnDeletionCollectorFactory(
+                    512, 256, 0))));
+  }
+
+  Options get() {
+    return options;
+  }
+
+  @Override
+  public void close() {
+    owned.forEach(AbstractNativeReference::close);
+  }
+
+  /**
+   * Indexes and filters are partitioned and live in the cache, so memory does not grow with data.
+   */
+  private BlockBasedTableConfig tableFormat(long cacheBytes) {
+    return new BlockBasedTableConfig()
+        .setBlockSize(8_192)
+        .setBlockCache(own(new HyperClockCache(cacheBytes, SIZE_TO_FIT, SHARD_TO_FIT, false)))
+        .setFilterPolicy(own(new BloomFilter()))
+        .setIndexType(IndexType.kTwoLevelIndexSearch)
+        .setPartitionFilters(true)
+        .setCacheIndexAndFilterBlocks(true)
+        .setPinL0FilterAndIndexBlocksInCache(true);
+  }
+
+  private <T extends AbstractNativeReference> T own(T reference) {
+    owned.add(reference);
+    return reference;
+  }
+
+  /**
+   * One log is easier to watch than two, and RocksDB's own would be on the disk that is failing.
+   */
+  private static final class ErrorsToLog extends org.rocksdb.Logger {
+    ErrorsToLog() {
+      super(InfoLogLevel.ERROR_LEVEL);
+    }
+
+    @Override
+    protected void log(InfoLogLevel level, String message) {
+      if (level != InfoLogLevel.HEADER_LEVEL) {
+        LOG.error(message);
+      }
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The methods of the Thrift API: reading and checking a call, and answering it from a store. */
-@NullMarked
-package dev.heirloom.server.calls;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.heirloom.thriftapi;
+
+import dev.heirloom.cql.Result;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.thrift.Column;
+import dev.heirloom.thrift.CqlMetadata;
+import dev.heirloom.thrift.CqlResult;
+import dev.heirloom.thrift.CqlResultType;
+import dev.heirloom.thrift.CqlRow;
+import dev.heirloom.type.Bytes;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TField;
+import org.apache.thrift.protocol.TList;
+import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.protocol.TType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a {@code CqlResult} row by row, so that only the reply, whose size is limited, holds all
+ * of them.
+ */
+final class CqlResults {
+  private static final String NAME_TYPE = "UTF8Type";
+  private static final TField SUCCESS = new TField("success", TType.STRUCT, (short) 0);
+
+  private CqlResults() {}
+
+  static void write(Result result, Reply reply) throws TException {
+    TProtocol out = reply.beginResult();
+    out.writeFieldBegin(SUCCESS);
+    if (result instanceof Result.Rows table) {
+      try (Cursor<List<@Nullable Bytes>> rows = table.rows()) {
+        beginField(CqlResult._Fields.TYPE, TType.I32, out);
+        out.writeI32(CqlResultType.ROWS.getValue());
+        beginField(CqlResult._Fields.ROWS, TType.LIST, out);
+        writeRows(table.columns(), rows, out, reply);
+      }
+      beginField(CqlResult._Fields.SCHEMA, TType.STRUCT, out);
+      metadata(table.columns()).write(out);
+      out.writeFieldStop();
+    } else {
+      new CqlResult(CqlResultType.VOID).write(out);
+    }
+    out.writeFieldStop();
+  }
+
+  private static void writeRows(
+      List<Result.Column> columns, Cursor<List<@Nullable Bytes>> rows, TProtocol out, Reply reply)
+      throws TException {
+    List<Column> cells = columns.stream().map(column -> new Column(nameOf(column))).toList();
+    CqlRow row = new CqlRow(Bytes.EMPTY.toBuffer(), cells);
+    out.writeListBegin(new TList(TType.STRUCT, 0));
+    int countAt = reply.size() - Integer.BYTES;
+    int count = 0;
+    for (List<@Nullable Bytes> values = rows.next(); values != null; values = rows.next()) {
+      for (int i = 0; i < cells.size(); i++) {
+        Bytes value = values.get(i);
+        cells.get(i).value = value == null ? null : value.toBuffer();
+      }
+      row.write(out);
+      count++;
+    }
+    reply.setInt(countAt, count);
+  }
+
+  private static CqlMetadata metadata(List<Result.Column> columns) {
+    CqlMetadata metadata = new CqlMetadata(new HashMap<>(), new HashMap<>(), NAME_TYPE, NAME_TYPE);
+    for (Result.Column column : columns) {
+      metadata.name_types.put(nameOf(column), NAME_TYPE);
+      metadata.value_types.put(nameOf(column), column.type().unreversed().toString());
+    }
+    return metadata;
+  }
+
+  private static ByteBuffer nameOf(Result.Column column) {
+    return Bytes.ofUtf8(column.name()).toBuffer();
+  }
+
+  private static void beginField(CqlResult._Fields field, byte type, TProtocol out)
+      throws TException {
+    out.writeFieldBegin(new TField(field.getFieldName(), type, field.getThriftFieldId()));
+  }
+}

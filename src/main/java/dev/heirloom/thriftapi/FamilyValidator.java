@@ -1,0 +1,179 @@
+package dev.heirloom.thriftapi;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.Change;
+import dev.heirloom.model.ColumnSpec;
+import dev.heirloom.model.Filter;
+import dev.heirloom.model.Index;
+import dev.heirloom.model.Keyspace;
+import dev.heirloom.model.Layout;
+import dev.heirloom.model.Schema;
+import dev.heirloom.model.Table;
+import dev.heirloom.thrift.Column;
+import dev.heirloom.thrift.ColumnParent;
+import dev.heirloom.thrift.IndexExpression;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.InvalidValueException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table that a call names, and the checks of its keys and values, in Cassandra's words. */
+record FamilyValidator(Table table) {
+  private static final int LONGEST_INDEXED_VALUE = 0xffff;
+
+  /** Finds a table of the connection's keyspace. */
+  static FamilyValidator named(String name, ThriftSession session, Schema schema) {
+    Keyspace keyspace = schema.findKeyspace(session.keyspace()).orElse(null);
+    if (keyspace == null) {
+      throw invalid("Keyspace " + session.keyspace() + " does not exist");
+    }
+    Table table = keyspace.tables().get(name);
+    if (table == null) {
+      throw invalid(name.isEmpty() ? "non-empty table is required" : "unconfigured table " + name);
+    }
+    return new FamilyValidator(table);
+  }
+
+  boolean isSuper() {
+    return table.layout() == Layout.SUPER;
+  }
+
+  /** Refuses the call unless the table holds counters, or unless it holds none. */
+  FamilyValidator requireCounters(boolean wanted) {
+    if (table.isCounter() != wanted) {
+      throw invalid(
+          "invalid operation for %scommutative table %s"
+              .formatted(wanted ? "non " : "", table.name()));
+    }
+    return this;
+  }
+
+  Bytes key(@Nullable ByteBuffer sent) {
+    if (sent == null || !sent.hasRemaining()) {
+      throw invalid("Key may not be empty");
+    }
+    Bytes key = Bytes.wrap(sent);
+    if (key.length() > Cell.LONGEST_NAME) {
+      throw invalid(
+          "Key length of " + key.length() + " is longer than maximum of " + Cell.LONGEST_NAME);
+    }
+    table.keyType().validate(key);
+    return key;
+  }
+
+  /** A row itself, as the parent of its columns or super columns. */
+  ColumnScope row() {
+    return new ColumnScope(table, null);
+  }
+
+  ColumnScope parent(ColumnParent sent) {
+    if (sent.super_column != null && !isSuper()) {
+      throw invalid("table alone is required for standard CF " + table.name());
+    }
+    return row().within(sent.super_column);
+  }
+
+  /** The parent of a column that is written, which in a super family is never the row. */
+  ColumnScope parentOfColumn(ColumnParent sent) {
+    if (sent.super_column == null && isSuper()) {
+      throw invalid("missing mandatory super column name for super CF " + table.name());
+    }
+    return parent(sent);
+  }
+
+  /** The parent of a column that a path or a mutation names. */
+  ColumnScope parentOnPath(@Nullable ByteBuffer superColumn) {
+    if (isSuper() != (superColumn != null)) {
+      throw invalid(
+          isSuper()
+              ? "supercolumn parameter is not optional for super CF " + table.name()
+              : "supercolumn parameter is invalid for standard CF " + table.name());
+    }
+    return row().within(superColumn);
+  }
+
+  /** Checks a column that is to be written, and gives it the table's TTL if it has none. */
+  Change.Put put(ColumnScope parent, Column column) {
+    int ttl = column.isSetTtl() ? checkedTtl(column.ttl) : table.options().defaultTtl();
+    Bytes name = parent.cellName(column.name);
+    if (column.value == null) {
+      throw invalid("Column value is required");
+    }
+    if (!column.isSetTimestamp()) {
+      throw invalid("Column timestamp is required");
+    }
+    Bytes value = Bytes.wrap(column.value);
+    try {
+      table.validatorOf(name).validate(value);
+    } catch (InvalidValueException e) {
+      String shown = parent.nameType().format(Bytes.wrap(column.name));
+      throw invalid(
+          "(%s) [%s][%s][%s] failed validation"
+              .formatted(e.getMessage(), table.keyspace(), table.name(), shown));
+    }
+    if (value.length() > LONGEST_INDEXED_VALUE) {
+      refuseIfIndexed(name, value);
+    }
+    return new Change.Put(name, value, column.timestamp, ttl);
+  }
+
+  Filter filter(IndexExpression expression) {
+    if (isSuper()) {
+      throw invalid("super columns are not supported for indexing");
+    }
+    Bytes name = Bytes.wrap(expression.column_name);
+    Bytes value = Bytes.wrap(expression.value);
+    if (value.length() > LONGEST_INDEXED_VALUE) {
+      throw invalid("Index expression values may not be larger than 64K");
+    }
+    String checking = "name";
+    try {
+      table.comparator().validate(name);
+      checking = "value";
+      table.validatorOf(name).validate(value);
+    } catch (InvalidValueException e) {
+      throw invalid(
+          "[%s]=[%s] failed %s validation (%s)"
+              .formatted(name.toHex(), value.toHex(), checking, e.getMessage()));
+    }
+    return new Filter(
+        row().cellName(expression.column_name),
+        Filter.Operator.valueOf(expression.op.name()),
+        value);
+  }
+
+  /** The index of the values under a cell name. */
+  Optional<Index> indexOf(Bytes cellName) {
+    Bytes column = table.columnOf(cellName).map(ColumnSpec::name).orElse(null);
+    return table.indexes().stream()
+        .filter(index -> index.target() == Index.Target.VALUES && index.column().equals(column))
+        .findAny();
+  }
+
+  private void refuseIfIndexed(Bytes name, Bytes value) {
+    Optional<Index> index = indexOf(name);
+    if (index.isPresent()) {
+      throw invalid(
+          "Can't index column value of size %d for index %s in CF %s of KS %s"
+              .formatted(
+                  value.length(),
+                  table.name() + "." + index.get().name(),
+                  table.name(),
+                  table.keyspace()));
+    }
+  }
+
+  private static int checkedTtl(int ttl) {
+    if (ttl <= 0) {
+      throw invalid("ttl must be positive");
+    }
+    if (ttl > Cell.LONGEST_TTL) {
+      throw invalid(
+          "ttl is too large. requested (%d) maximum (%d)".formatted(ttl, Cell.LONGEST_TTL));
+    }
+    return ttl;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.heirloom.thriftapi;
+
+import dev.heirloom.type.ByteSink;
+import dev.heirloom.type.Bytes;
+import java.io.OutputStream;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TMessage;
+import org.apache.thrift.protocol.TMessageType;
+import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.transport.TIOStreamTransport;
+
+/** The message that answers one request. It can start again as an error until it is sent. */
+final class Reply {
+  private final Request request;
+  private final ByteSink sink;
+  private final int start;
+
+  Reply(Request request, ByteSink sink) {
+    this.request = request;
+    this.sink = sink;
+    this.start = sink.size();
+  }
+
+  /** Answers with a method's generated result, which holds a value or a declared exception. */
+  void write(TBase<?, ?> result) throws TException {
+    result.write(begin(TMessageType.REPLY));
+  }
+
+  void write(TApplicationException error) throws TException {
+    error.write(begin(TMessageType.EXCEPTION));
+  }
+
+  /** Starts an answer whose result the caller writes cell by cell. */
+  CellWriter stream() throws TException {
+    begin(TMessageType.REPLY);
+    return new CellWriter(sink);
+  }
+
+  /** Starts an answer whose result the caller writes field by field. */
+  TProtocol beginResult() throws TException {
+    return begin(TMessageType.REPLY);
+  }
+
+  /** Fills in a count that was not known at first. The offset is what {@link #size} was then. */
+  void setInt(int offset, int value) {
+    sink.setInt(start + offset, value);
+  }
+
+  int size() {
+    return sink.size() - start;
+  }
+
+  private TProtocol begin(byte type) throws TException {
+    sink.truncate(start);
+    TProtocol protocol = new TBinaryProtocol(new TIOStreamTransport(new SinkStream()));
+    protocol.writeMessageBegin(new TMessage(request.method(), type, request.sequenceNumber()));
+    return protocol;
+  }
+
+  private final class SinkStream extends OutputStream {
+    @Override
+    public void write(int value) {
+      sink.putByte(value);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      sink.put(Bytes.wrap(bytes, offset, length));
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.heirloom.thriftapi;
+
+import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.heirloom.model.Keyspace;
+import dev.heirloom.model.Layout;
+import dev.heirloom.model.Replication;
+import dev.heirloom.model.Schema;
+import dev.heirloom.model.Table;
+import dev.heirloom.store.Catalog;
+import dev.heirloom.thrift.CfDef;
+import dev.heirloom.thrift.KsDef;
+import dev.heirloom.thrift.NotFoundException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** The methods that describe and change the schema. Each change returns the new version. */
+final class SchemaCalls {
+  private final Catalog catalog;
+
+  SchemaCalls(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  List<KsDef> describeKeyspaces(ThriftSession session) {
+    return catalog.schema().keyspaces().stream()
+        .filter(keyspace -> session.maySee(keyspace.name()))
+        .map(SchemaCalls::describe)
+        .toList();
+  }
+
+  KsDef describeKeyspace(String name) throws NotFoundException {
+    return describe(catalog.schema().findKeyspace(name).orElseThrow(NotFoundException::new));
+  }
+
+  String addKeyspace(KsDef definition) {
+    for (CfDef family : definition.cf_defs) {
+      if (!family.keyspace.equals(definition.name)) {
+        throw invalid(
+            "CfDef (" + family.name + ") had a keyspace definition that did not match KsDef");
+      }
+    }
+    return change(
+        schema -> {
+          Schema changed =
+              schema.createKeyspace(
+                  new Keyspace(
+                      definition.name,
+                      replication(definition),
+                      definition.durable_writes,
+                      Map.of()));
+          for (CfDef family : definition.cf_defs) {
+            changed = withNewFamily(changed, family);
+          }
+          return changed;
+        });
+  }
+
+  String updateKeyspace(KsDef definition) {
+    if (!definition.cf_defs.isEmpty()) {
+      throw invalid("Keyspace update must not contain any table definitions.");
+    }
+    return change(
+        schema -> {
+          if (schema.findKeyspace(definition.name).isEmpty()) {
+            throw invalid("Keyspace " + definition.name + " does not exist");
+          }
+          return schema.alterKeyspace(
+              definition.name, replication(definition), definition.durable_writes);
+        });
+  }
+
+  String dropKeyspace(String name) {
+    return change(schema -> schema.dropKeyspace(name));
+  }
+
+  String addFamily(ThriftSession session, CfDef definition) {
+    // Cassandra insists on a chosen keyspace, though the definition names its own.
+    session.keyspace();
+    return change(schema -> withNewFamily(schema, definition));
+  }
+
+  String updateFamily(CfDef definition) {
+    return change(
+        schema -> {
+          Table old = schema.table(definition.keyspace, definition.name);
+          if (old.layout() == Layout.CQL) {
+            throw invalid(
+                "Cannot modify CQL3 table %s as it may break the schema. Use ALTER TABLE instead."
+                    .formatted(old.name()));
+          }
+          return schema.alterTable(
+              CfDefs.toTable(definition, schema.keyspace(old.keyspace()), old));
+        });
+  }
+
+  String dropFamily(ThriftSession session, String name) {
+    return change(schema -> schema.dropTable(session.keyspace(), name));
+  }
+
+  private String change(UnaryOperator<Schema> change) {
+    return catalog.change(change).version().toString();
+  }
+
+  private static Schema withNewFamily(Schema schema, CfDef definition) {
+    Keyspace keyspace =
+        schema
+            .findKeyspace(definition.keyspace)
+            .orElseThrow(
+                () ->
+                    invalid(
+                        "Cannot add table '%s' to non existing keyspace '%s'."
+                            .formatted(definition.name, definition.keyspace)));
+    return schema.createTable(CfDefs.toTable(definition, keyspace, null));
+  }
+
+  private static Replication replication(KsDef definition) {
+    return Replication.requested(
+        definition.strategy_class, requireNonNullElse(definition.strategy_options, Map.of()));
+  }
+
+  /** CQL tables are left out, as in Cassandra: a CfDef cannot say what they are. */
+  private static KsDef describe(Keyspace keyspace) {
+    List<CfDef> families =
+        keyspace.tables().values().stream()
+            .filter(table -> table.layout() != Layout.CQL)
+            .map(CfDefs::describe)
+            .toList();
+    return new KsDef(keyspace.name(), keyspace.replication().strategy(), families)
+        .setStrategy_options(keyspace.replication().options())
+        .setDurable_writes(keyspace.durableWrites());
+  }
+}

@@ -1,0 +1,61 @@
+package dev.heirloom.thriftapi;
+
+import dev.heirloom.access.Authenticator;
+import dev.heirloom.model.Permissions;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.Schema;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.Catalog;
+import dev.heirloom.thrift.AuthenticationException;
+import dev.heirloom.thrift.Cassandra.login_args;
+import dev.heirloom.thrift.Cassandra.set_keyspace_args;
+import dev.heirloom.type.Uuids;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The methods that change a connection's state. */
+final class SessionCalls {
+  private final Catalog catalog;
+  private final Authenticator authenticator;
+  private final Timestamps timestamps;
+
+  SessionCalls(Catalog catalog, Authenticator authenticator, Timestamps timestamps) {
+    this.catalog = catalog;
+    this.authenticator = authenticator;
+    this.timestamps = timestamps;
+  }
+
+  void login(ThriftSession session, login_args args) throws AuthenticationException {
+    Map<String, String> credentials = args.auth_request.credentials;
+    String user = credentials.getOrDefault("username", "");
+    String password = credentials.getOrDefault("password", "");
+    Optional<Permissions> granted;
+    try {
+      granted = authenticator.login(user, password, session.peer());
+    } catch (RequestException tooManyFailures) {
+      throw new AuthenticationException(tooManyFailures.getMessage());
+    }
+    session.logIn(
+        granted.orElseThrow(
+            () -> new AuthenticationException("Username and/or password are incorrect")));
+  }
+
+  /** Some clients call this before login. It must not then tell which keyspaces exist. */
+  void setKeyspace(ThriftSession session, set_keyspace_args args) {
+    if (session.isLoggedIn()) {
+      session.requireSightOf(args.keyspace);
+    }
+    if (session.isLoggedIn() || args.keyspace.length() > Schema.LONGEST_NAME) {
+      catalog.schema().keyspace(args.keyspace);
+    }
+    session.useKeyspace(args.keyspace);
+  }
+
+  ByteBuffer traceNextQuery(ThriftSession session) {
+    UUID id = Uuids.timeBased(timestamps.next());
+    session.traceNextCall(id);
+    return Uuids.toBytes(id).toBuffer();
+  }
+}

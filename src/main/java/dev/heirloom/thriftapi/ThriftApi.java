@@ -1,0 +1,109 @@
+package dev.heirloom.thriftapi;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.access.Authenticator;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.server.CallObserver;
+import dev.heirloom.server.Conversation;
+import dev.heirloom.server.Limits;
+import dev.heirloom.server.ThrottledLog;
+import dev.heirloom.store.Store;
+import dev.heirloom.type.ByteSink;
+import dev.heirloom.type.Bytes;
+import java.net.InetAddress;
+import java.net.ProtocolException;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the Thrift API from a store, for any number of connections. */
+public final class ThriftApi implements Conversation.Factory {
+  private final Methods methods;
+  private final Authenticator authenticator;
+  private final Limits limits;
+  private final CallObserver observer;
+  private final ThrottledLog traces = new ThrottledLog(Trace.class);
+  private final ThriftErrors failures = new ThriftErrors(new ThrottledLog(ThriftApi.class));
+
+  public ThriftApi(
+      Store store,
+      QueryEngine engine,
+      Timestamps timestamps,
+      Authenticator authenticator,
+      Limits limits,
+      CallObserver observer,
+      Cluster cluster) {
+    this.methods = new Methods();
+    methods.addSession(new SessionCalls(store.catalog(), authenticator, timestamps));
+    methods.addReads(new ReadCalls(store), new ScanCalls(store));
+    methods.addWrites(new WriteCalls(store, timestamps));
+    methods.addCluster(new ClusterCalls(store, cluster));
+    methods.addSchema(new SchemaCalls(store.catalog()));
+    methods.addCql(new CqlCalls(engine, limits));
+    this.authenticator = authenticator;
+    this.limits = limits;
+    this.observer = observer;
+  }
+
+  @Override
+  public Conversation begin(InetAddress peer, InetAddress local) {
+    ThriftSession session = new ThriftSession(peer, local);
+    authenticator.beforeLogin().ifPresent(session::logIn);
+    return new Conversation() {
+      @Override
+      public void answer(Bytes request, ByteSink reply) throws ProtocolException {
+        dispatch(session, new Request(request, limits), null, reply);
+      }
+
+      @Override
+      public void refuse(Bytes startOfRequest, String reason, ByteSink reply)
+          throws ProtocolException {
+        dispatch(session, new Request(startOfRequest, limits), reason, reply);
+      }
+    };
+  }
+
+  private void dispatch(
+      ThriftSession session, Request request, @Nullable String refusal, ByteSink sink) {
+    Method<?> method = methods.find(request.method());
+    Reply reply = new Reply(request, sink);
+    try {
+      if (method == null) {
+        failures.answerUnknownMethod(request, session, reply);
+        return;
+      }
+      long start = System.nanoTime();
+      TException error =
+          refusal == null
+              ? call(method, session, request, reply)
+              : failures.answer(invalid(refusal), method, session, reply);
+      observer.called(method.name(), System.nanoTime() - start, nameOf(error));
+    } catch (TException e) {
+      throw new IllegalStateException("An error could not be written to memory", e);
+    }
+  }
+
+  /** Returns the exception that was answered, if any. */
+  private @Nullable TException call(
+      Method<?> method, ThriftSession session, Request request, Reply reply) throws TException {
+    Trace trace = session.beginTrace();
+    TException error = null;
+    try {
+      method.call(session, request, reply, trace);
+    } catch (TException | RuntimeException | VirtualMachineError e) {
+      error = failures.answer(e, method, session, reply);
+    }
+    if (trace != null) {
+      if (error != null) {
+        trace.step("answered " + nameOf(error));
+      }
+      traces.info(trace.describe(method.name()));
+    }
+    return error;
+  }
+
+  private static @Nullable String nameOf(@Nullable TException error) {
+    return error == null ? null : error.getClass().getSimpleName();
+  }
+}

@@ -1,0 +1,91 @@
+package dev.heirloom.thriftapi;
+
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.model.Permissions;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.Schema;
+import java.net.InetAddress;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** What one connection has chosen and proved so far. */
+final class ThriftSession {
+  private final InetAddress peer;
+  private final InetAddress local;
+  private @Nullable Permissions permissions;
+  private @Nullable String keyspace;
+  private @Nullable UUID nextTrace;
+
+  ThriftSession(InetAddress peer, InetAddress local) {
+    this.peer = peer;
+    this.local = local;
+  }
+
+  InetAddress peer() {
+    return peer;
+  }
+
+  /** The address at which the client reached this server. */
+  InetAddress local() {
+    return local;
+  }
+
+  void logIn(Permissions granted) {
+    permissions = granted;
+  }
+
+  boolean isLoggedIn() {
+    return permissions != null;
+  }
+
+  void requireLogin() {
+    permissions();
+  }
+
+  Permissions permissions() {
+    if (permissions == null) {
+      throw new RequestException(RequestException.Kind.UNAUTHORIZED, "You have not logged in");
+    }
+    return permissions;
+  }
+
+  /** Whether the user may learn that the keyspace exists, and how it is defined. */
+  boolean maySee(String name) {
+    return permissions().maySee(name) || Schema.isSystemKeyspace(name);
+  }
+
+  void requireSightOf(String name) {
+    if (!maySee(name)) {
+      throw new RequestException(
+          RequestException.Kind.UNAUTHORIZED, "User has no permission on keyspace " + name);
+    }
+  }
+
+  void useKeyspace(String name) {
+    keyspace = name;
+  }
+
+  String keyspace() {
+    if (keyspace == null) {
+      throw invalid("You have not set a keyspace for this session");
+    }
+    return keyspace;
+  }
+
+  QueryEngine.Caller caller() {
+    return new QueryEngine.Caller(keyspace, permissions());
+  }
+
+  void traceNextCall(UUID id) {
+    nextTrace = id;
+  }
+
+  /** The trace of a call that begins now, if one was asked for. */
+  @Nullable Trace beginTrace() {
+    Trace trace = nextTrace == null ? null : new Trace(nextTrace);
+    nextTrace = null;
+    return trace;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.heirloom.gateway;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.plan.StoreEngine;
+import dev.heirloom.cql.system.Node;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.Rows;
+import dev.heirloom.testing.RealCassandra;
+import dev.heirloom.testing.Release;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A keyspace on the shared Cassandra 5 node, a gateway to it, and a way round the gateway.
+ *
+ * @param direct as an administrator would use cqlsh
+ */
+record SharedCluster(String keyspace, CqlSession direct, GatewayStore store)
+    implements AutoCloseable {
+
+  static ClusterSettings settings() {
+    return new ClusterSettings(
+        List.of(RealCassandra.shared(Release.V5_0).nativeAddress()), null, null, null);
+  }
+
+  /** Creates the keyspace and then the tables, which go by {@code %s.name}. */
+  static SharedCluster with(String keyspace, String... definitions) throws IOException {
+    CqlSession direct = DriverSetup.open(settings());
+    direct.execute(
+        "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}"
+            .formatted(keyspace));
+    for (String definition : definitions) {
+      direct.execute(definition.formatted(keyspace));
+    }
+    return new SharedCluster(keyspace, direct, GatewayStore.connect(settings()));
+  }
+
+  static QueryEngine engineOf(GatewayStore store) {
+    Node node = new Node("Test Cluster", "rack1", "20.1.0", "127.0.0.1", Map.of("0", "127.0.0.1"));
+    return store.queryEngine(
+        StoreEngine.overSystemTables(store, new Timestamps(InstantSource.system()), node));
+  }
+
+  Rows rows(String table) {
+    return new Rows(store, store.catalog().schema().table(keyspace, table));
+  }
+
+  @Override
+  public void close() {
+    store.close();
+    direct.close();
+  }
+}

@@ -1,0 +1,162 @@
+package dev.heirloom.thriftapi;
+
+import static dev.heirloom.thrift.ConsistencyLevel.ONE;
+import static dev.heirloom.thriftapi.Structs.EVERYTHING;
+import static dev.heirloom.thriftapi.Structs.column;
+import static dev.heirloom.thriftapi.Structs.parent;
+import static dev.heirloom.thriftapi.Structs.path;
+import static dev.heirloom.thriftapi.Structs.text;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.doThrow;
+import static org.mockito.Mockito.mock;
+
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import dev.heirloom.access.Authenticator;
+import dev.heirloom.model.Cell;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.RequestException.Kind;
+import dev.heirloom.model.Timestamps;
+import dev.heirloom.rocks.RocksSettings;
+import dev.heirloom.rocks.RocksStore;
+import dev.heirloom.server.Limits;
+import dev.heirloom.server.net.Listener;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Store;
+import dev.heirloom.thrift.CfDef;
+import dev.heirloom.thrift.InvalidRequestException;
+import dev.heirloom.thrift.TimedOutException;
+import dev.heirloom.thrift.UnavailableException;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.Uuids;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.mockito.AdditionalAnswers;
+import org.slf4j.LoggerFactory;
+
+/** What the client, the log and the observer learn of a call, above all when the store fails. */
+class ThriftApiTest {
+  private static final ByteBuffer KEY = text("secret key");
+
+  private final Logger logger = (Logger) LoggerFactory.getLogger(ThriftApi.class.getPackageName());
+  private final ListAppender<ILoggingEvent> log = new ListAppender<>();
+  private final List<String> observed = new CopyOnWriteArrayList<>();
+  private Store store;
+  private Listener listener;
+  private ThriftClient client;
+
+  @BeforeEach
+  void start(@TempDir Path directory) throws Exception {
+    log.list = new CopyOnWriteArrayList<>();
+    log.start();
+    logger.addAppender(log);
+    Timestamps clock = new Timestamps(InstantSource.system());
+    Store real = RocksStore.open(directory, RocksSettings.DEFAULTS, clock);
+    store = mock(Store.class, AdditionalAnswers.delegatesTo(real));
+    listener =
+        Listener.bind(
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Limits.DEFAULTS, null);
+    listener.start(
+        new ThriftApi(
+            store,
+            null,
+            clock,
+            Authenticator.OPEN,
+            Limits.DEFAULTS,
+            (method, nanos, error) -> observed.add(method + " " + error),
+            new Cluster("Test Cluster", null, List.of())));
+    client = ThriftClient.connect(listener.address().getHostString(), listener.address().getPort());
+    client.useNewKeyspace("K");
+    client.system_add_column_family(new CfDef("K", "F"));
+  }
+
+  @AfterEach
+  void stop() throws Exception {
+    client.close();
+    listener.close();
+    store.close();
+    logger.detachAppender(log);
+  }
+
+  @Test
+  void eachKindOfFailureHasItsException() {
+    Map.of(
+            Kind.UNAVAILABLE, UnavailableException.class,
+            Kind.TIMED_OUT, TimedOutException.class,
+            Kind.INVALID, InvalidRequestException.class,
+            Kind.STORAGE_FAILURE, TApplicationException.class)
+        .forEach(
+            (kind, expected) -> {
+              doThrow(new RequestException(kind, "the cause"))
+                  .when(store)
+                  .write(any(), any(), any());
+              assertThatThrownBy(() -> client.insert(KEY, parent("F"), column("a", "", 1), ONE))
+                  .isInstanceOf(expected);
+              assertThat(observed).endsWith("insert " + expected.getSimpleName());
+            });
+  }
+
+  @Test
+  void aStorageFailureTellsTheClientItsCause() {
+    doThrow(new RequestException(Kind.STORAGE_FAILURE, "The disk is full"))
+        .when(store)
+        .truncate(any());
+    assertThatThrownBy(() -> client.truncate("F")).hasMessage("The disk is full");
+  }
+
+  @Test
+  void aFaultInTheMiddleOfAnAnswerReplacesItAndIsLoggedWithItsStack() throws TException {
+    AtomicInteger left = new AtomicInteger(3);
+    Cursor<Cell> failing =
+        () -> {
+          if (left.decrementAndGet() < 0) {
+            throw new IllegalStateException("a bug");
+          }
+          return new Cell(Bytes.ofInt(left.get()), Bytes.EMPTY, 1);
+        };
+    doReturn(failing).when(store).read(any(), any(), any(), any());
+
+    assertThatThrownBy(() -> client.get_slice(KEY, parent("F"), EVERYTHING, ONE))
+        .isInstanceOf(TApplicationException.class)
+        .hasMessageStartingWith("Internal error processing get_slice");
+    assertThat(lines()).singleElement().asString().contains("a bug", "\tat dev.heirloom");
+    assertThat(client.describe_cluster_name()).isEqualTo("Test Cluster");
+    assertThat(observed).endsWith("describe_cluster_name null");
+  }
+
+  @Test
+  void theNextCallAloneIsTracedUnderTheIdWithoutItsData() throws TException {
+    UUID id = Uuids.fromBytes(Bytes.wrap(client.trace_next_query()));
+    client.insert(KEY, parent("F"), column("secret name", "secret value", 1), ONE);
+    client.get(KEY, path("F", "secret name"), ONE);
+
+    assertThat(id.version()).isEqualTo(1);
+    assertThat(lines())
+        .singleElement()
+        .asString()
+        .matches("Trace " + id + " of insert: (.* in \\d+ us(; )?){3}")
+        .doesNotContain("secret");
+  }
+
+  private List<String> lines() {
+    return log.list.stream().map(ILoggingEvent::getFormattedMessage).toList();
+  }
+}
