@@ -30,7 +30,7 @@ class ArchitectureTest {
   /** Each layer, with those it may use. A layer is a package and what is below it. */
   private static final Map<String, String> LAYERS =
       Map.ofEntries(
-          entry("type", ""),
+          entry("type", "syntax"),
           entry("syntax", ""),
           entry("thrift", ""),
           entry("tls", ""),
@@ -40,10 +40,10 @@ class ArchitectureTest {
           entry("cql", "type syntax model store"),
           entry("gateway", "type syntax model store cql"),
           entry("access", "type model"),
-          entry("server", "type model"),
-          entry("thriftapi", "type model store cql thrift access server"),
+          entry("server", "type syntax model"),
+          entry("thriftapi", "type syntax  model store cql thrift access server"),
           entry("metrics", "type model store server"),
-          entry("client", "type thrift tls"),
+          entry("client", "type syntax  thrift tls"),
           entry("csv", "type syntax model thrift client"),
           entry("shell", "type syntax model thrift client"),
           entry("migrate", "type syntax model thrift client"),

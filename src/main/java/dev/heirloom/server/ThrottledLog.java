@@ -1,7 +1,9 @@
 package dev.heirloom.server;
 
+import dev.heirloom.syntax.Texts;
 import java.time.Duration;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,6 +17,7 @@ public final class ThrottledLog {
   private static final int BURST = 20;
   private static final long NANOS_PER_LINE = Duration.ofSeconds(1).toNanos();
   private static final int LONGEST_LINE = 500;
+  private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private final Logger logger;
   private final LongSupplier nanoTime;
@@ -69,22 +72,7 @@ public final class ThrottledLog {
     paidUntil = now + debt + NANOS_PER_LINE;
     String note = dropped == 0 ? "" : " (" + dropped + " earlier lines were left out)";
     dropped = 0;
-    return escape(message) + note;
-  }
-
-  private static String escape(String text) {
-    StringBuilder line = new StringBuilder();
-    for (int i = 0; i < Math.min(text.length(), LONGEST_LINE); i++) {
-      char c = text.charAt(i);
-      switch (Character.getType(c)) {
-        case Character.CONTROL,
-            Character.FORMAT,
-            Character.LINE_SEPARATOR,
-            Character.PARAGRAPH_SEPARATOR ->
-            line.append("\\u%04x".formatted((int) c));
-        default -> line.append(c);
-      }
-    }
-    return text.length() > LONGEST_LINE ? line + "..." : line.toString();
+    String shown = Texts.shorten(message, LONGEST_LINE);
+    return Texts.escape(shown, UNSAFE, "\\u%04x"::formatted) + note;
   }
 }

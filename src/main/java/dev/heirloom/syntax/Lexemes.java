@@ -161,7 +161,7 @@ public final class Lexemes<K extends Enum<K>> {
   }
 
   private static String quoted(String text) {
-    String shown = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    String shown = Texts.shorten(text, LONGEST_QUOTE);
     return shown.startsWith("'") ? shown : "'" + shown + "'";
   }
 }

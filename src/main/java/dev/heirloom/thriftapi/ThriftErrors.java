@@ -2,6 +2,7 @@ package dev.heirloom.thriftapi;
 
 import dev.heirloom.model.RequestException;
 import dev.heirloom.server.ThrottledLog;
+import dev.heirloom.syntax.Texts;
 import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.thrift.TimedOutException;
 import dev.heirloom.thrift.UnavailableException;
@@ -75,9 +76,6 @@ final class ThriftErrors {
   }
 
   private static String messageOf(Throwable failure) {
-    String message = String.valueOf(failure.getMessage());
-    return message.length() <= LONGEST_MESSAGE
-        ? message
-        : message.substring(0, LONGEST_MESSAGE) + "...";
+    return Texts.shorten(String.valueOf(failure.getMessage()), LONGEST_MESSAGE);
   }
 }

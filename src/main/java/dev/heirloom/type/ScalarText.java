@@ -2,6 +2,7 @@ package dev.heirloom.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.heirloom.syntax.Texts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.InetAddress;
@@ -71,10 +72,7 @@ final class ScalarText {
         | ArithmeticException
         | DateTimeException
         | UnknownHostException e) {
-      String shown =
-          text.length() > LONGEST_QUOTED_TEXT
-              ? text.substring(0, LONGEST_QUOTED_TEXT) + "..."
-              : text;
+      String shown = Texts.shorten(text, LONGEST_QUOTED_TEXT);
       throw new InvalidValueException("'" + shown + "' is not a valid " + type.simpleName());
     }
   }
