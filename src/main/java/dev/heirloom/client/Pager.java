@@ -13,25 +13,38 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pages through an API whose only cursor is an inclusive start. Each page starts at the last item
- * seen, and that item is recognised by comparing, never by position: it may have been deleted.
- * After a failed fetch, the iteration can go on from where it was.
+ * Pages through a Thrift call whose only cursor is an inclusive start. Each page starts at the last
+ * item seen. That item may have been deleted since, so the pager compares items to find the new
+ * ones, and does not just drop the first. After a failed fetch, the iteration can go on.
+ *
+ * @param <T> a cell or a row
  */
-final class Pager<T> implements Iterator<T> {
-  /** What is paged. */
-  interface Source<T> {
+public final class Pager<T> implements Iterator<T> {
+  /**
+   * What is paged.
+   *
+   * @param <T> a cell or a row
+   */
+  public interface Source<T> {
     /** Up to {@code count} items, from {@code start} or else from the beginning. */
     List<T> fetch(@Nullable T start, int count);
 
+    /** Whether an item at the start of a page is new, given the last item of the page before. */
     boolean follows(T item, T previous);
 
-    boolean isWanted(T item);
+    /** Whether the iteration should yield this item. */
+    default boolean isWanted(T item) {
+      return true;
+    }
 
     /** Makes each item smaller, if that is possible. */
     default void askForLess() {}
   }
 
-  /** How an answer is refused when it is past Heirloom's limit, or past the client's own. */
+  /**
+   * The words that refuse an answer past Heirloom's size limit, or past the client's own. Thrift's
+   * InvalidRequestException has no code that could say so.
+   */
   static final String TOO_LARGE = "ask for a smaller count";
 
   private final Source<T> source;
@@ -41,7 +54,8 @@ final class Pager<T> implements Iterator<T> {
   private @Nullable T lastSeen;
   private boolean exhausted;
 
-  Pager(Source<T> source, int pageSize, long limit) {
+  /** Yields up to {@code limit} items, and fetches {@code pageSize} of them in a call. */
+  public Pager(Source<T> source, int pageSize, long limit) {
     this.source = source;
     this.pageSize = pageSize;
     this.remaining = limit;

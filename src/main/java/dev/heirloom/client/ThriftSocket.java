@@ -118,8 +118,8 @@ final class ThriftSocket implements AutoCloseable {
     TIOStreamTransport streams =
         new TIOStreamTransport(
             limits, new BufferedInputStream(channel.getInputStream()), channel.getOutputStream());
-    // The fast transport reuses its buffer, so it is not for answers, whose cells point into
-    // theirs.
+    // The fast transport reuses its buffer. That suits requests but not answers, whose cells keep
+    // pointing into the buffer that they were read from.
     return new Cassandra.Client(
         new TBinaryProtocol(new TFramedTransport(streams, LARGEST_ANSWER)),
         new TBinaryProtocol(new TFastFramedTransport(streams)));

@@ -1,8 +1,9 @@
 package dev.heirloom.csv;
 
 import dev.heirloom.client.FamilyDefinition;
-import dev.heirloom.client.bulk.Address;
+import dev.heirloom.client.bulk.WriteBatch.Address;
 import dev.heirloom.model.Cell;
+import dev.heirloom.syntax.ByteOrderMark;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.CompositeText;
@@ -22,6 +23,15 @@ final class CellMaker {
   private static final int LONGEST_VALUE = 14 << 20;
 
   record NewCell(Address address, Bytes value) {}
+
+  /** A record that cannot be turned into cells. The records around it may still be good. */
+  static final class BadRecord extends Exception {
+    private static final long serialVersionUID = 1;
+
+    BadRecord(String message) {
+      super(message, null, false, false);
+    }
+  }
 
   private final FamilyDefinition family;
   private final Shape shape;
@@ -94,7 +104,7 @@ final class CellMaker {
     if (shape.isHeader(line.fields())) {
       throw bad(line, 0, "the line repeats the header");
     }
-    if (line.fields().get(0).indexOf(RecordReader.BYTE_ORDER_MARK) == 0) {
+    if (line.fields().get(0).indexOf(ByteOrderMark.CHARACTER) == 0) {
       throw bad(line, 0, "it starts with a byte-order mark; were two files joined?");
     }
   }

@@ -4,6 +4,7 @@ import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomException;
 import dev.heirloom.client.Progress;
 import dev.heirloom.client.bulk.Messages;
+import dev.heirloom.csv.CellMaker.BadRecord;
 import dev.heirloom.csv.CellMaker.NewCell;
 import dev.heirloom.model.Timestamps;
 import java.io.BufferedReader;

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.heirloom.syntax.ByteOrderMark;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -22,9 +23,11 @@ import org.jspecify.annotations.Nullable;
 final class RecordReader {
   private static final int MOST_FIELDS = 16_384;
   private static final int MOST_CHARACTERS = 32 << 20;
-  static final char BYTE_ORDER_MARK = '\ufeff';
 
-  /** Half a surrogate pair, which no decoder yields alone. It lets a message name the field. */
+  /**
+   * Stands in for bytes that cannot be decoded, so that the error can name their field. It is half
+   * of a surrogate pair, which valid text never holds alone.
+   */
   private static final char UNDECODABLE = Character.MIN_LOW_SURROGATE;
 
   private final Collector collector;
@@ -57,10 +60,7 @@ final class RecordReader {
             .replaceWith(String.valueOf(UNDECODABLE));
     BufferedReader text =
         new BufferedReader(new InputStreamReader(Files.newInputStream(file), decoder));
-    text.mark(1);
-    if (text.read() != BYTE_ORDER_MARK) {
-      text.reset();
-    }
+    ByteOrderMark.skip(text);
     return text;
   }
 
@@ -95,6 +95,7 @@ final class RecordReader {
     }
   }
 
+  /** FastCSV has one exception for all faults, and no code, so only its words tell them apart. */
   private static String cause(CsvParseException e) {
     String message = String.valueOf(e.getMessage());
     if (message.contains("Unclosed")) {

@@ -1,5 +1,6 @@
 package dev.heirloom.client.bulk;
 
+import dev.heirloom.syntax.Texts;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import java.util.regex.Pattern;
@@ -12,8 +13,7 @@ public final class Messages {
   private Messages() {}
 
   public static String quote(String text) {
-    boolean isLong = text.length() > LONGEST_EXCERPT;
-    return "'" + (isLong ? text.substring(0, LONGEST_EXCERPT) + "..." : text) + "'";
+    return "'" + Texts.shorten(text, LONGEST_EXCERPT) + "'";
   }
 
   /** A stored key, name or value, in hex if its type cannot hold it. */
@@ -22,8 +22,6 @@ public final class Messages {
   }
 
   public static String printable(String message) {
-    return UNPRINTABLE
-        .matcher(message)
-        .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
+    return Texts.escape(message, UNPRINTABLE, "<U+%04X>"::formatted);
   }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes to one family that go out in one call. */
 public final class WriteBatch {
@@ -21,6 +22,13 @@ public final class WriteBatch {
 
   /** About what Thrift adds to a cell on the wire. */
   private static final int CELL_OVERHEAD = 40;
+
+  /** Where a cell is in its family. */
+  public record Address(Bytes key, @Nullable Bytes superColumn, Bytes name) {
+    public int length() {
+      return key.length() + (superColumn == null ? 0 : superColumn.length()) + name.length();
+    }
+  }
 
   private final FamilyDefinition family;
   private final Map<Bytes, List<Mutation>> rows = new HashMap<>();

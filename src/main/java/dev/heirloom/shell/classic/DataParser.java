@@ -6,6 +6,7 @@ import static dev.heirloom.shell.classic.StatementParser.TYPE;
 import dev.heirloom.shell.classic.Listings.Condition;
 import dev.heirloom.shell.classic.Listings.Listing;
 import dev.heirloom.shell.classic.OperandParser.Kind;
+import dev.heirloom.shell.classic.StatementParser.ShellStatement;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.thrift.IndexOperator;
 import java.util.ArrayList;
@@ -15,6 +16,13 @@ import java.util.OptionalInt;
 
 /** The grammar of the statements that read and write cells. Each rule starts after its verb. */
 final class DataParser {
+  /**
+   * What {@code Family[key][name][name]} points at.
+   *
+   * @param names none for a row, and two for a cell inside a super column
+   */
+  record CellPath(String family, Operand key, List<Operand> names) {}
+
   private static final String KEY = "a row key";
   private static final String NAME = "a column name";
 

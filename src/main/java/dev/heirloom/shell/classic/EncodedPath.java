@@ -1,6 +1,7 @@
 package dev.heirloom.shell.classic;
 
 import dev.heirloom.client.Row;
+import dev.heirloom.shell.classic.DataParser.CellPath;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ColumnPath;
@@ -9,7 +10,7 @@ import dev.heirloom.type.DataType;
 import java.util.List;
 import java.util.Optional;
 
-/** A {@link CellPath} in bytes: a row, a super column or a cell. */
+/** What a statement points at, in bytes: a row, a super column or a cell. */
 record EncodedPath(
     AssumedTypes family, Bytes key, Optional<Bytes> superColumn, Optional<Bytes> cellName) {
   static EncodedPath of(CellPath path, SchemaLookup catalog) {

@@ -1,6 +1,7 @@
 package dev.heirloom.shell.classic;
 
 import dev.heirloom.client.Cell;
+import dev.heirloom.client.Pager;
 import dev.heirloom.client.Slice;
 import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ConsistencyLevel;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code list} and {@code get ... where}, which print many rows. Unlike the client's scan, they
@@ -39,6 +41,18 @@ final class Listings {
 
   private interface Pages {
     List<KeySlice> fetch(Bytes firstKey, int rows);
+  }
+
+  private record Rows(Pages pages, Bytes firstKey) implements Pager.Source<KeySlice> {
+    @Override
+    public List<KeySlice> fetch(@Nullable KeySlice start, int count) {
+      return pages.fetch(start == null ? firstKey : keyOf(start), count);
+    }
+
+    @Override
+    public boolean follows(KeySlice row, KeySlice previous) {
+      return !keyOf(row).equals(keyOf(previous));
+    }
   }
 
   private final ShellSession session;
@@ -94,24 +108,13 @@ final class Listings {
 
   private int printRows(Pages pages, Bytes firstKey, int limit, Consumer<KeySlice> cells) {
     int printed = 0;
-    Bytes start = firstKey;
-    boolean hasMore = true;
-    while (hasMore && printed < limit) {
-      // A later page starts with the last row of the one before, unless that has since gone.
-      int count = Math.min(ROWS_PER_PAGE, limit - printed) + (printed == 0 ? 0 : 1);
-      List<KeySlice> page = pages.fetch(start, count);
-      hasMore = page.size() == count;
-      for (KeySlice row : page) {
-        session.output().stopIfCancelled();
-        Bytes key = Bytes.wrap(row.bufferForKey());
-        if (printed < limit && (printed == 0 || !key.equals(start))) {
-          session.print("-------------------");
-          session.print("RowKey: " + CellText.name(family.keyType(), key));
-          cells.accept(row);
-          printed++;
-          start = key;
-        }
-      }
+    Pager<KeySlice> rows = new Pager<>(new Rows(pages, firstKey), ROWS_PER_PAGE, limit);
+    for (; rows.hasNext(); printed++) {
+      session.output().stopIfCancelled();
+      KeySlice row = rows.next();
+      session.print("-------------------");
+      session.print("RowKey: " + CellText.name(family.keyType(), keyOf(row)));
+      cells.accept(row);
     }
     session.print("");
     session.print(printed + (printed > 1 ? " Rows" : " Row") + " Returned.");
@@ -120,9 +123,8 @@ final class Listings {
 
   private void printCells(KeySlice row, int limit, boolean isReversed) {
     if (row.getColumnsSize() == CELLS_PER_PAGE && limit > CELLS_PER_PAGE) {
-      Bytes key = Bytes.wrap(row.bufferForKey());
       Slice slice =
-          session.client().family(family.definition()).storedRow(key).slice().limit(limit);
+          session.client().family(family.definition()).storedRow(keyOf(row)).slice().limit(limit);
       (isReversed ? slice.reversed() : slice).forEach(printer::print);
     } else {
       row.getColumns().forEach(column -> printer.print(Cell.of(column, family.definition())));
@@ -142,6 +144,10 @@ final class Listings {
     Bytes name = condition.column().toBytes(family.comparator());
     Bytes value = condition.value().toBytes(family.valueType(name));
     return new IndexExpression(name.toBuffer(), condition.operator(), value.toBuffer());
+  }
+
+  private static Bytes keyOf(KeySlice row) {
+    return Bytes.wrap(row.bufferForKey());
   }
 
   private static SlicePredicate predicate(int cells, boolean isReversed) {

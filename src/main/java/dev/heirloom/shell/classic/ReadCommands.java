@@ -2,6 +2,7 @@ package dev.heirloom.shell.classic;
 
 import dev.heirloom.client.Cell;
 import dev.heirloom.client.Slice;
+import dev.heirloom.shell.classic.DataParser.CellPath;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.SlicePredicate;

@@ -16,6 +16,12 @@ import java.util.Optional;
 
 /** The grammar of statements, bar those on cells, which {@link DataParser} has. */
 final class StatementParser {
+  /** A parsed statement. */
+  @FunctionalInterface
+  interface ShellStatement {
+    void run(ShellSession session);
+  }
+
   // Completion replaces these descriptions with the names that they stand for.
   static final String KEYSPACE = "a keyspace";
   static final String FAMILY = "a column family";

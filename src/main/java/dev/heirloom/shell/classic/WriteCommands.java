@@ -1,6 +1,7 @@
 package dev.heirloom.shell.classic;
 
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.shell.classic.DataParser.CellPath;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.ConsistencyLevel;

@@ -1,9 +1,9 @@
 package dev.heirloom.shell.console;
 
+import dev.heirloom.syntax.Texts;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.concurrent.CancellationException;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -28,7 +28,7 @@ public final class Output {
 
   /** The text with every control character written as an escape. */
   public static String visible(String text) {
-    return escape(CONTROLS, text);
+    return Texts.escape(text, CONTROLS, Output::spell);
   }
 
   public static boolean hasControls(String text) {
@@ -40,7 +40,7 @@ public final class Output {
   }
 
   public void line(String text) {
-    ownText(escape(isTerminal ? CONTROLS : CONTROLS_BUT_LAYOUT, text));
+    ownText(Texts.escape(text, isTerminal ? CONTROLS : CONTROLS_BUT_LAYOUT, Output::spell));
   }
 
   /** Prints the shell's own words, which may be laid out with tabs and line breaks. */
@@ -72,20 +72,14 @@ public final class Output {
     results.flush();
   }
 
-  private static String escape(Pattern controls, String text) {
-    return controls
-        .matcher(text)
-        .replaceAll(control -> Matcher.quoteReplacement(escape(control.group().charAt(0))));
-  }
-
-  private static String escape(char control) {
+  private static String spell(int control) {
     return switch (control) {
       case '\b' -> "\\b";
       case '\t' -> "\\t";
       case '\n' -> "\\n";
       case '\f' -> "\\f";
       case '\r' -> "\\r";
-      default -> "\\u%04X".formatted((int) control);
+      default -> "\\u%04X".formatted(control);
     };
   }
 }

@@ -1,6 +1,7 @@
 package dev.heirloom.shell.console;
 
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.syntax.ByteOrderMark;
 import java.io.IOException;
 import java.io.LineNumberReader;
 import java.io.Reader;
@@ -11,8 +12,6 @@ import java.util.function.Consumer;
 public final class Script {
   /** In characters. It leaves room for a value that fills a default frame, written in hex. */
   static final int LONGEST_STATEMENT = 32 << 20;
-
-  private static final int BYTE_ORDER_MARK = 0xfeff;
 
   private final LineNumberReader input;
   private final Interpreter interpreter;
@@ -66,11 +65,11 @@ public final class Script {
 
   private Optional<String> nextLine() throws IOException {
     StringBuilder line = new StringBuilder();
-    int next = input.read();
-    // Files that were joined have one at the start of each.
-    if (next == BYTE_ORDER_MARK && cutter.isIdle()) {
-      next = input.read();
+    // Files that were joined end to end have a mark at the start of each.
+    if (cutter.isIdle()) {
+      ByteOrderMark.skip(input);
     }
+    int next = input.read();
     for (; next != '\n' && next >= 0; next = input.read()) {
       if (line.append((char) next).length() + cutter.pendingLength() > LONGEST_STATEMENT) {
         throw new ShellException(

@@ -91,7 +91,10 @@ final class ResultTable {
         : "null";
   }
 
-  /** About how many places the text takes at a terminal. */
+  /**
+   * About how many places the text takes at a terminal. JLine knows this better, but scripts also
+   * run from the library, which does not depend on JLine.
+   */
   private static int width(String text) {
     return text.codePoints()
         .filter(point -> Character.getType(point) != Character.NON_SPACING_MARK)
