@@ -63,12 +63,23 @@
       <artifactId>fastcsv</artifactId>
       <version>4.4.0</version>
     </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+    </dependency>
 
     <!-- Optional: only the command line needs these, so the library does not pass them on. -->
     <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.12</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -328,6 +339,7 @@
             <configuration>
               <artifactSet>
                 <includes>
+                  <include>at.yawk.lz4:lz4-java</include>
                   <include>com.github.ben-manes.caffeine:caffeine</include>
                   <include>com.google.code.gson:gson</include>
                   <include>de.siegmar:fastcsv</include>
@@ -349,6 +361,10 @@
                   <shadedPattern>dev.heirloom.internal.fastcsv</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>net.jpountz</pattern>
+                  <shadedPattern>dev.heirloom.internal.jpountz</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.apache.commons.lang3</pattern>
                   <shadedPattern>dev.heirloom.internal.lang3</shadedPattern>
                 </relocation>
@@ -367,11 +383,21 @@
               </transformers>
               <filters combine.children="append">
                 <filter>
+                  <artifact>at.yawk.lz4:lz4-java</artifact>
+                  <!-- Its native code would not find the relocated classes. -->
+                  <includes><include>**/*.class</include></includes>
+                </filter>
+                <filter>
                   <artifact>dev.heirloom:heirloom</artifact>
                   <excludes>
                     <exclude>cli/**</exclude>
                     <exclude>data/**</exclude>
                     <exclude>dev/heirloom/cli/**</exclude>
+                    <exclude>dev/heirloom/gateway/**</exclude>
+                    <exclude>dev/heirloom/metrics/**</exclude>
+                    <exclude>dev/heirloom/migrate/**</exclude>
+                    <exclude>dev/heirloom/shell/console/LineEditor*</exclude>
+                    <exclude>dev/heirloom/shell/console/TypedLine*</exclude>
                     <exclude>dev/heirloom/tutorial/**</exclude>
                     <exclude>logback*</exclude>
                     <exclude>META-INF/services/ch.qos.logback.*</exclude>

@@ -1,20 +1,16 @@
 package dev.heirloom;
 
 import dev.heirloom.access.Authenticator;
-import dev.heirloom.cql.QueryEngine;
-import dev.heirloom.cql.plan.StoreEngine;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.rocks.RocksBackend;
 import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksSettings.Sync;
-import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.server.CallObserver;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.PartitionerNames;
-import dev.heirloom.server.net.Listener;
-import dev.heirloom.thriftapi.Cluster;
-import dev.heirloom.thriftapi.CqlNode;
-import dev.heirloom.thriftapi.ThriftApi;
+import dev.heirloom.store.Topology;
+import dev.heirloom.wiring.Server;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -102,25 +98,26 @@ public final class Heirloom implements AutoCloseable {
     Authenticator authenticator =
         Authenticator.forServer(settings.listen, settings.users, settings.allowAnonymous);
     Timestamps clock = new Timestamps(InstantSource.system(), settings.clock);
-    RocksStore store =
-        RocksStore.open(
-            settings.directory == null ? temporaryDirectory() : settings.directory,
-            RocksSettings.DEFAULTS
-                .withPartitioner(settings.partitioner)
-                .withSync(settings.directory == null ? Sync.PERIODIC : Sync.ALWAYS),
-            clock);
-    parts.push(store::close);
-    Listener listener =
-        Listener.bind(
-            new InetSocketAddress(settings.listen, settings.port), Limits.DEFAULTS, settings.tls);
-    parts.push(listener::close);
-    Cluster cluster = new Cluster(settings.clusterName, null, List.of());
-    QueryEngine engine =
-        new StoreEngine(store, store, clock, CqlNode.of(store, cluster, settings.listen));
-    listener.start(
-        new ThriftApi(
-            store, engine, clock, authenticator, Limits.DEFAULTS, CallObserver.NONE, cluster));
-    return listener.address();
+    Path directory = settings.directory == null ? temporaryDirectory() : settings.directory;
+    RocksSettings storage =
+        RocksSettings.DEFAULTS
+            .withPartitioner(settings.partitioner)
+            .withSync(settings.directory == null ? Sync.PERIODIC : Sync.ALWAYS);
+    Topology.Settings topology =
+        new Topology.Settings(settings.clusterName, settings.listen, null, List.of());
+    Server server =
+        new Server(
+            new Server.Settings(
+                topology,
+                settings.port,
+                authenticator,
+                settings.tls,
+                Limits.DEFAULTS,
+                CallObserver.NONE,
+                clock),
+            time -> new RocksBackend(directory, storage, time));
+    parts.push(server);
+    return server.address();
   }
 
   private Path temporaryDirectory() throws IOException {

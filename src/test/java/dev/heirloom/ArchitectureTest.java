@@ -3,7 +3,6 @@ package dev.heirloom;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
-import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -12,14 +11,18 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.heirloom.store.Store;
+import dev.heirloom.testing.Project;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -27,30 +30,10 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final String ROOT = "dev.heirloom";
 
-  /** Each layer, with those it may use. A layer is a package and what is below it. */
-  private static final Map<String, String> LAYERS =
-      Map.ofEntries(
-          entry("type", "syntax"),
-          entry("syntax", ""),
-          entry("thrift", ""),
-          entry("tls", ""),
-          entry("model", "type syntax"),
-          entry("store", "type model"),
-          entry("rocks", "type model store"),
-          entry("cql", "type syntax model store"),
-          entry("gateway", "type syntax model store cql"),
-          entry("access", "type model"),
-          entry("server", "type syntax model"),
-          entry("thriftapi", "type syntax  model store cql thrift access server"),
-          entry("metrics", "type model store server"),
-          entry("client", "type syntax  thrift tls"),
-          entry("csv", "type syntax model thrift client"),
-          entry("shell", "type syntax model thrift client"),
-          entry("migrate", "type syntax model thrift client"),
-          entry("tutorial", "type syntax model thrift client csv shell"));
-
-  /** These put the layers together, so they may use any. */
-  private static final Set<String> ASSEMBLY = Set.of(ROOT, ROOT + ".cli", ROOT + ".junit");
+  /**
+   * Each layer of the manual's table, with all that it may use. A layer includes its subpackages.
+   */
+  private static final Map<String, Set<String>> LAYERS = readLayers();
 
   private static final List<String> OPTIONAL_LIBRARIES =
       List.of(
@@ -72,12 +55,31 @@ class ArchitectureTest {
   void layersUseOnlyThoseBelowThem() {
     assertThat(
             CLASSES.stream()
-                .filter(type -> !ASSEMBLY.contains(type.getPackageName()))
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                 .filter(use -> use.getTargetClass().getPackageName().startsWith(ROOT))
                 .filter(use -> !mayUse(layer(use.getOriginClass()), layer(use.getTargetClass())))
                 .map(Dependency::getDescription))
         .isEmpty();
+  }
+
+  @Test
+  void theTableListsEveryPackage() {
+    assertThat(
+            Stream.concat(CLASSES.stream().map(ArchitectureTest::layer), Stream.of("thrift"))
+                .distinct())
+        .containsExactlyInAnyOrderElementsOf(LAYERS.keySet());
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(
+            CLASSES.stream()
+                .filter(
+                    type ->
+                        type.isTopLevelClass() && !type.getPackageName().equals(ROOT + ".client"))
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !name.equals("package-info")))
+        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -130,14 +132,32 @@ class ArchitectureTest {
   }
 
   private static boolean mayUse(String user, String used) {
-    return LAYERS.containsKey(user)
-        && (user.equals(used) || List.of(LAYERS.get(user).split(" ")).contains(used));
+    return LAYERS.getOrDefault(user, Set.of()).contains(used);
   }
 
   private static String layer(JavaClass type) {
-    return LAYERS.keySet().stream()
-        .filter(layer -> type.getBaseComponentType().getName().startsWith(ROOT + "." + layer + "."))
-        .max(Comparator.comparing(String::length))
-        .orElse(type.getPackageName());
+    String name = type.getBaseComponentType().getPackageName();
+    return name.equals(ROOT) ? "Heirloom" : name.split("\\.")[2];
+  }
+
+  private static Map<String, Set<String>> readLayers() {
+    Map<String, Set<String>> layers = new HashMap<>();
+    Matcher row =
+        Pattern.compile("(?m)^\\| `(\\w+)` \\|[^|]*\\|([^|]*)\\|$")
+            .matcher(Project.read("docs/architecture.md"));
+    while (row.find()) {
+      Set<String> allowed = new HashSet<>(Set.of(row.group(1)));
+      for (String used :
+          Pattern.compile("\\w+")
+              .matcher(row.group(2))
+              .results()
+              .map(MatchResult::group)
+              .toList()) {
+        assertThat(layers).as("the rows above " + row.group(1)).containsKey(used);
+        allowed.addAll(layers.get(used));
+      }
+      layers.put(row.group(1), allowed);
+    }
+    return layers;
   }
 }

@@ -1,5 +1,6 @@
 package dev.heirloom.cli;
 
+import dev.heirloom.rocks.BackupSocket;
 import dev.heirloom.rocks.RocksMaintenance;
 import java.io.IOException;
 import java.nio.file.Path;

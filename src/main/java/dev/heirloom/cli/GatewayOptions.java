@@ -1,9 +1,8 @@
 package dev.heirloom.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.heirloom.gateway.ClusterSettings;
-import dev.heirloom.gateway.GatewayStore;
+import dev.heirloom.gateway.GatewayBackend;
+import dev.heirloom.server.Backend;
 import dev.heirloom.tls.Keystore;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -71,14 +70,8 @@ final class GatewayOptions {
     return !nodes.isEmpty();
   }
 
-  GatewayStore open() throws IOException {
-    return GatewayStore.connect(settings(System.getenv()));
-  }
-
-  String describe() {
-    return nodes.stream()
-        .map(node -> node.getHostString() + ":" + node.getPort())
-        .collect(joining(", ", "the Cassandra cluster at ", ""));
+  Backend open() throws IOException {
+    return GatewayBackend.connect(settings(System.getenv()));
   }
 
   ClusterSettings settings(Map<String, String> environment) {

@@ -2,12 +2,11 @@ package dev.heirloom.cli;
 
 import dev.heirloom.client.HeirloomException;
 import dev.heirloom.model.RequestException;
+import dev.heirloom.syntax.Texts;
 import dev.heirloom.type.InvalidValueException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -118,19 +117,10 @@ public final class Main {
     if (EXPECTED_FAILURES.stream().noneMatch(kind -> kind.isInstance(failure))) {
       throw thrown;
     }
-    command.getErr().println(command.getCommandSpec().qualifiedName() + ": " + describe(failure));
+    command
+        .getErr()
+        .println(command.getCommandSpec().qualifiedName() + ": " + Texts.describe(failure));
     return ExitCode.SOFTWARE;
-  }
-
-  /** The JDK's message for these two is only the path. */
-  static String describe(Throwable failure) {
-    if (failure instanceof NoSuchFileException missing) {
-      return missing.getFile() + " does not exist";
-    }
-    if (failure instanceof AccessDeniedException denied) {
-      return "no permission to use " + denied.getFile();
-    }
-    return Objects.toString(failure.getMessage(), failure.toString());
   }
 
   /** Reads the version from the jar's manifest. */

@@ -1,23 +1,12 @@
 package dev.heirloom.cli;
 
-import dev.heirloom.access.Authenticator;
-import dev.heirloom.cql.QueryEngine;
-import dev.heirloom.cql.plan.StoreEngine;
-import dev.heirloom.cql.system.Node;
-import dev.heirloom.gateway.GatewayStore;
 import dev.heirloom.metrics.MetricsEndpoint;
 import dev.heirloom.model.Timestamps;
-import dev.heirloom.server.Limits;
-import dev.heirloom.server.net.Listener;
-import dev.heirloom.store.IndexLookup;
-import dev.heirloom.store.Store;
-import dev.heirloom.thriftapi.Cluster;
-import dev.heirloom.thriftapi.CqlNode;
-import dev.heirloom.thriftapi.ThriftApi;
+import dev.heirloom.store.Topology;
+import dev.heirloom.wiring.Server;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,43 +70,32 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Limits limits = limitOptions.limits();
-    Authenticator authenticator = access.authenticator(listen);
-    Cluster cluster = new Cluster(clusterName, advertise, peers);
-    Timestamps clock = new Timestamps(InstantSource.system());
-    // The port is taken first, so that a port in use leaves no new directory behind.
+    Server.Settings settings =
+        new Server.Settings(
+            new Topology.Settings(clusterName, listen, advertise, peers),
+            port,
+            access.authenticator(listen),
+            access.tls(),
+            limitOptions.limits(),
+            monitoring.observer(),
+            new Timestamps(InstantSource.system()));
     try (StopSignal stop = new StopSignal();
-        Listener listener =
-            Listener.bind(new InetSocketAddress(listen, port), limits, access.tls());
-        Store store = storage.open(clock);
-        BackupSocket backups = storage.offerBackups(store);
-        MetricsEndpoint metrics = monitoring.start(listener, store);
-        // Listed again to close first: the calls in flight need the store.
-        listener) {
-      QueryEngine engine = engineFor(store, clock, CqlNode.of(store, cluster, listen));
-      listener.start(
-          new ThriftApi(
-              store, engine, clock, authenticator, limits, monitoring.observer(metrics), cluster));
-      announce(listener, metrics);
+        Server server = new Server(settings, storage::open);
+        MetricsEndpoint metrics = monitoring.start(server)) {
+      announce(server, metrics);
       stop.await();
     }
     return ExitCode.OK;
   }
 
-  private static QueryEngine engineFor(Store store, Timestamps clock, Node node) {
-    return store instanceof GatewayStore gateway
-        ? gateway.queryEngine(StoreEngine.overSystemTables(store, clock, node))
-        : new StoreEngine(store, (IndexLookup) store, clock, node);
-  }
-
-  private void announce(Listener listener, @Nullable MetricsEndpoint metrics) {
+  private void announce(Server server, @Nullable MetricsEndpoint metrics) {
     PrintWriter out = spec.commandLine().getOut();
     if (metrics != null) {
       out.println("Metrics are at " + metrics.url());
     }
     out.printf(
         "Heirloom is serving %s on %s:%s%n",
-        storage.describe(), listen.getHostAddress(), listener.address().getPort());
+        server.backend().describe(), listen.getHostAddress(), server.address().getPort());
     out.flush();
   }
 }

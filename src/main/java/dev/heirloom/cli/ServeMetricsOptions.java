@@ -3,10 +3,8 @@ package dev.heirloom.cli;
 import dev.heirloom.metrics.Metrics;
 import dev.heirloom.metrics.MetricsEndpoint;
 import dev.heirloom.metrics.SlowCalls;
-import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.server.CallObserver;
-import dev.heirloom.server.net.Listener;
-import dev.heirloom.store.Store;
+import dev.heirloom.wiring.Server;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -37,22 +35,24 @@ final class ServeMetricsOptions {
   int slowCallMillis = 500;
 
   /** Null unless a port was given, and then Micrometer is never loaded. */
-  @Nullable MetricsEndpoint start(Listener listener, Store store) throws IOException {
+  private @Nullable Metrics metrics;
+
+  CallObserver observer() {
+    CallObserver slowCalls = new SlowCalls(Duration.ofMillis(slowCallMillis));
     if (port == null) {
-      return null;
+      return slowCalls;
     }
-    Metrics metrics = new Metrics();
-    metrics.gauge("connections", "Open Thrift connections", listener::connectionCount);
-    metrics.gauge("buffered.bytes", "Held by large requests and answers", listener::bufferedBytes);
-    metrics.gauge("storage.writable", "0 while writes fail", () -> store.isWritable() ? 1 : 0);
-    if (store instanceof RocksStore local) {
-      metrics.gauge("storage.bytes", "The size of the data on disk", local::diskBytes);
-    }
-    return MetricsEndpoint.start(new InetSocketAddress(address, port), metrics, store::isWritable);
+    metrics = new Metrics();
+    return slowCalls.andThen(metrics);
   }
 
-  CallObserver observer(@Nullable MetricsEndpoint endpoint) {
-    CallObserver slowCalls = new SlowCalls(Duration.ofMillis(slowCallMillis));
-    return endpoint == null ? slowCalls : slowCalls.andThen(endpoint.metrics());
+  /** Shows what the {@link #observer} hears, if a port was given. */
+  @Nullable MetricsEndpoint start(Server server) throws IOException {
+    if (port == null || metrics == null) {
+      return null;
+    }
+    server.gauges().forEach(metrics::add);
+    return MetricsEndpoint.start(
+        new InetSocketAddress(address, port), metrics, server.backend().store()::isWritable);
   }
 }

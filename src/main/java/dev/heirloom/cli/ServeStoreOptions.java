@@ -2,14 +2,13 @@ package dev.heirloom.cli;
 
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.rocks.RocksBackend;
 import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksSettings.Sync;
-import dev.heirloom.rocks.RocksStore;
+import dev.heirloom.server.Backend;
 import dev.heirloom.server.PartitionerNames;
-import dev.heirloom.store.Store;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -50,7 +49,7 @@ final class ServeStoreOptions {
 
   @Mixin GatewayOptions gateway;
 
-  Store open(Timestamps clock) throws IOException {
+  Backend open(Timestamps clock) throws IOException {
     if (gateway.isChosen()) {
       refuse("has no effect with --cql", "--data", "--partitioner", "--sync", "--cache-mb");
       return gateway.open();
@@ -61,7 +60,7 @@ final class ServeStoreOptions {
       throw new CommandFailure("--cache-mb must be at least 1");
     }
     long cacheBytes = (long) cache * ServeLimitOptions.MEBIBYTE;
-    return RocksStore.open(directory, new RocksSettings(partitioner(), sync, cacheBytes), clock);
+    return new RocksBackend(directory, new RocksSettings(partitioner(), sync, cacheBytes), clock);
   }
 
   private void refuse(String reason, String... options) {
@@ -78,14 +77,5 @@ final class ServeStoreOptions {
     } catch (IllegalArgumentException e) {
       throw new CommandFailure(String.valueOf(e.getMessage()));
     }
-  }
-
-  /** Null for a store that keeps no files. */
-  @Nullable BackupSocket offerBackups(Store store) throws IOException {
-    return store instanceof RocksStore local ? BackupSocket.open(directory, local::backup) : null;
-  }
-
-  String describe() {
-    return gateway.isChosen() ? gateway.describe() : directory.toString();
   }
 }

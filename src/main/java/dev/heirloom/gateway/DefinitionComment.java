@@ -1,10 +1,10 @@
 package dev.heirloom.gateway;
 
-import static java.util.Objects.requireNonNull;
+import static dev.heirloom.model.RequestException.invalid;
 
+import com.google.gson.JsonParser;
 import dev.heirloom.model.Table;
-import dev.heirloom.model.TableOptions;
-import dev.heirloom.store.SchemaJson;
+import dev.heirloom.store.SchemaCodec;
 import java.util.Optional;
 
 /**
@@ -19,7 +19,7 @@ final class DefinitionComment {
 
   /** An assignment to follow WITH. */
   static String assignment(Table table) {
-    return "comment = " + CqlBuilder.literal(MARK + SchemaJson.write(table));
+    return "comment = " + CqlBuilder.literal(MARK + SchemaCodec.encodeTable(table));
   }
 
   static boolean isOn(StoredTable stored) {
@@ -32,9 +32,12 @@ final class DefinitionComment {
       return Optional.empty();
     }
     try {
-      Table defined =
-          SchemaJson.read(stored.options().comment().substring(MARK.length()), Table.class);
+      String json = stored.options().comment().substring(MARK.length());
+      Table defined = SchemaCodec.decodeTable(JsonParser.parseString(json).getAsJsonObject());
       return Optional.of(asNowStored(defined, stored));
+    } catch (SchemaCodec.NewerVersionException e) {
+      // Guessing at such a table's definition could misplace its cells.
+      throw invalid("Cannot serve " + stored.cql() + ": " + e.getMessage());
     } catch (RuntimeException e) {
       // One table's comment must not keep all the others from being served.
       return Optional.empty();
@@ -47,16 +50,17 @@ final class DefinitionComment {
         stored.id(),
         stored.keyspace(),
         stored.name(),
-        requireNonNull(defined.layout()),
-        requireNonNull(defined.keyType()),
-        requireNonNull(defined.comparator()),
-        requireNonNull(defined.valueType()),
+        defined.layout(),
+        defined.keyType(),
+        defined.comparator(),
+        defined.valueType(),
         defined.columns(),
         defined.indexes(),
-        new TableOptions(
-            defined.options().comment(),
-            stored.options().gcGraceSeconds(),
-            stored.options().defaultTtl(),
-            defined.options().tuning()));
+        defined
+            .options()
+            .with(
+                defined.options().comment(),
+                stored.options().gcGraceSeconds(),
+                stored.options().defaultTtl()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.heirloom.gateway;
 
-import static java.math.BigInteger.ONE;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
@@ -38,22 +37,22 @@ record GatewayRing(ClusterSession backend, Partitioner partitioner, String datac
   public List<Split> split(Table table, Token start, Token end, int rowsPerSplit) {
     List<Row> estimates = estimates(table);
     long counted = estimates.stream().mapToLong(row -> row.getLong("partitions_count")).sum();
-    if (counted == 0 || partitioner == Partitioner.BYTE_ORDERED) {
+    if (counted == 0 || partitioner.isOrdered()) {
       // Ordered keys are not spread evenly, so there is no telling where to cut.
       return List.of(new Split(start, end, counted));
     }
     BigInteger countedWidth =
         estimates.stream()
-            .map(row -> width(tokenAt(row, "range_start"), tokenAt(row, "range_end")))
+            .map(row -> partitioner.width(tokenAt(row, "range_start"), tokenAt(row, "range_end")))
             .reduce(BigInteger.ZERO, BigInteger::add);
-    BigInteger width = width(start, end);
+    BigInteger width = partitioner.width(start, end);
     long rows = width.multiply(BigInteger.valueOf(counted)).divide(countedWidth).longValue();
     long count = Math.max(1, Math.min(rows / rowsPerSplit, MOST_SPLITS));
     BigInteger step = width.divide(BigInteger.valueOf(count));
     List<Split> splits = new ArrayList<>();
     Token from = start;
     for (int i = 1; i <= count; i++) {
-      Token to = i == count ? end : advance(from, step);
+      Token to = i == count ? end : partitioner.advance(from, step);
       splits.add(new Split(from, to, rows / count));
       from = to;
     }
@@ -73,24 +72,5 @@ record GatewayRing(ClusterSession backend, Partitioner partitioner, String datac
 
   private Token tokenAt(Row row, String column) {
     return partitioner.parse(DriverValues.textAt(row, column));
-  }
-
-  /** Going round the ring if need be, and all the way round from a token to itself. */
-  private BigInteger width(Token start, Token end) {
-    return number(end).subtract(number(start)).subtract(ONE).mod(circumference()).add(ONE);
-  }
-
-  private Token advance(Token token, BigInteger distance) {
-    BigInteger lowest = number(Token.MINIMUM);
-    BigInteger moved = number(token).add(distance).subtract(lowest).mod(circumference());
-    return partitioner.parse(moved.add(lowest).toString());
-  }
-
-  private BigInteger circumference() {
-    return ONE.shiftLeft(partitioner == Partitioner.MURMUR3 ? 64 : 127);
-  }
-
-  private BigInteger number(Token token) {
-    return new BigInteger(partitioner.format(token));
   }
 }

@@ -2,20 +2,24 @@ package dev.heirloom.gateway;
 
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.plan.StoreEngine;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Condition;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Filter;
+import dev.heirloom.model.Index;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.RowMutation;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
+import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Catalog;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Ring;
 import dev.heirloom.store.Row;
 import dev.heirloom.store.Store;
+import dev.heirloom.store.Topology;
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
 import java.util.List;
@@ -43,13 +47,9 @@ public final class GatewayStore implements Store {
     }
   }
 
-  /**
-   * An engine that forwards CQL to the cluster.
-   *
-   * @param systemTables answers USE, and queries of the system tables that Cassandra 2.2 had
-   */
-  public QueryEngine queryEngine(QueryEngine systemTables) {
-    return new ForwardingEngine(backend, catalog, systemTables);
+  /** An engine that forwards CQL to the cluster, and answers for the system tables itself. */
+  QueryEngine queryEngine(Timestamps clock, Topology topology) {
+    return new ForwardingEngine(backend, catalog, new StoreEngine(this, clock, topology));
   }
 
   @Override
@@ -83,6 +83,15 @@ public final class GatewayStore implements Store {
     FamilyMapping family = catalog.family(table);
     KeyFinder scans = new KeyFinder(backend, ring.partitioner(), family, consistency);
     return rows(family, scans.keys(range, filters), selection, consistency);
+  }
+
+  @Override
+  public Cursor<Hit> lookUp(Table table, Index index, Bytes term, KeyRange range) {
+    List<Filter> matching = List.of(new Filter(index.column(), Filter.Operator.EQ, term));
+    return new KeyFinder(
+            backend, ring.partitioner(), catalog.family(table), Consistency.LOCAL_QUORUM)
+        .keys(range, matching)
+        .map(key -> new Hit(key, index.column()));
   }
 
   @Override

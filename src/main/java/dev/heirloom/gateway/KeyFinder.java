@@ -7,12 +7,9 @@ import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.KeyRange.Position;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Selection;
-import dev.heirloom.model.Token;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Row;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.DataType;
-import dev.heirloom.type.ScalarType;
 import java.util.List;
 
 /**
@@ -64,10 +61,10 @@ record KeyFinder(
     Position first = range.first();
     CqlBuilder select =
         new CqlBuilder(verb + key + " FROM " + family.stored().cql() + " WHERE token(" + key + ")")
-            .add(first.key() == null ? " > ?" : " >= ?", bytesOf(first.token()));
+            .add(first.key() == null ? " > ?" : " >= ?", partitioner.toValue(first.token()));
     return range.last() == null
         ? select
-        : select.add(" AND token(" + key + ") <= ?", bytesOf(range.last().token()));
+        : select.add(" AND token(" + key + ") <= ?", partitioner.toValue(range.last().token()));
   }
 
   /** Cassandra's indexes leave out empty values. */
@@ -95,15 +92,5 @@ record KeyFinder(
   private boolean satisfies(Cell cell, Filter filter) {
     return family.table().comparator().compare(cell.name(), filter.name()) == 0
         && filter.accepts(cell, family.table());
-  }
-
-  private Bytes bytesOf(Token token) {
-    DataType type =
-        switch (partitioner) {
-          case MURMUR3 -> ScalarType.LONG;
-          case RANDOM -> ScalarType.INTEGER;
-          case BYTE_ORDERED -> ScalarType.BYTES;
-        };
-    return type.parse(partitioner.format(token));
   }
 }

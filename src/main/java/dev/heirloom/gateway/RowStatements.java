@@ -8,6 +8,7 @@ import dev.heirloom.model.Slice;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,21 +17,22 @@ import org.jspecify.annotations.Nullable;
  * @param stamped whether changes keep their timestamps. Cassandra stamps counters and conditional
  *     writes itself.
  */
-record RowStatements(FamilyMapping family, Bytes key, boolean stamped) {
+record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
+    implements Change.Visitor<List<CqlBuilder>> {
   List<CqlBuilder> of(List<Change> changes) {
-    List<CqlBuilder> statements = new ArrayList<>();
-    for (Change change : changes) {
-      if (change instanceof Change.Put put) {
-        statements.addAll(put(put));
-      } else if (change instanceof Change.Increment increment) {
-        statements.add(increment(increment));
-      } else if (change instanceof Change.Delete delete) {
-        statements.addAll(delete(Slice.only(delete.name()), delete.timestamp()));
-      } else if (change instanceof Change.DeleteSlice delete) {
-        statements.addAll(delete(delete.slice(), delete.timestamp()));
-      }
-    }
-    return statements;
+    return changes.stream()
+        .flatMap(change -> change.accept(this).stream())
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  @Override
+  public List<CqlBuilder> delete(Change.Delete delete) {
+    return delete(Slice.only(delete.name()), delete.timestamp());
+  }
+
+  @Override
+  public List<CqlBuilder> deleteSlice(Change.DeleteSlice delete) {
+    return delete(delete.slice(), delete.timestamp());
   }
 
   /** A statement that changes nothing, and fails its batch unless the cell has this value. */
@@ -52,7 +54,8 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped) {
   }
 
   /** An UPDATE, since an INSERT would leave a marker behind that outlives the cell. */
-  private List<CqlBuilder> put(Change.Put put) {
+  @Override
+  public List<CqlBuilder> put(Change.Put put) {
     FlushHazard.check(family, put.name());
     family.weight().note(put.value().length());
     CqlBuilder update =
@@ -69,16 +72,18 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped) {
     return List.of(update, delete(undeclared, put.timestamp()));
   }
 
-  private CqlBuilder increment(Change.Increment increment) {
+  @Override
+  public List<CqlBuilder> increment(Change.Increment increment) {
     FlushHazard.check(family, increment.name());
     if (family.split(increment.name()).size() < family.clustering().size()) {
       // It would fail inside Cassandra's counter cache, and look like a timeout.
       throw shortCounterName();
     }
     String column = family.columnOf(increment.name()).cql();
-    return update()
-        .add(" SET " + column + " = " + column + " + ?", Bytes.ofLong(increment.delta()))
-        .add(family.where(key, increment.name()));
+    return List.of(
+        update()
+            .add(" SET " + column + " = " + column + " + ?", Bytes.ofLong(increment.delta()))
+            .add(family.where(key, increment.name())));
   }
 
   private List<CqlBuilder> delete(Slice slice, long timestamp) {

@@ -1,5 +1,6 @@
 package dev.heirloom.metrics;
 
+import dev.heirloom.server.Backend;
 import dev.heirloom.server.CallObserver;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Timer;
@@ -13,7 +14,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +35,10 @@ public final class Metrics implements CallObserver {
   }
 
   /** Adds {@code heirloom_NAME}, which is read at each scrape. */
-  public void gauge(String name, String description, Supplier<Number> value) {
-    Gauge.builder("heirloom." + name, value).description(description).register(registry);
+  public void add(Backend.Gauge gauge) {
+    Gauge.builder("heirloom." + gauge.name(), gauge.value())
+        .description(gauge.description())
+        .register(registry);
   }
 
   @Override

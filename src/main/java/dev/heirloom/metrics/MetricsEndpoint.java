@@ -58,10 +58,6 @@ public final class MetricsEndpoint implements AutoCloseable {
     }
   }
 
-  public Metrics metrics() {
-    return metrics;
-  }
-
   public String url() {
     InetSocketAddress address = http.getAddress();
     return "http://" + address.getHostString() + ":" + address.getPort() + "/metrics";

@@ -8,14 +8,42 @@ import dev.heirloom.type.Bytes;
  * signed bytes, wins, and then the later expiry.
  */
 public sealed interface Change {
+  /** Takes each kind of change, so that a new kind cannot be forgotten anywhere. */
+  interface Visitor<R> {
+    R put(Put put);
+
+    R increment(Increment increment);
+
+    R delete(Delete delete);
+
+    R deleteSlice(DeleteSlice delete);
+  }
+
+  <R> R accept(Visitor<R> visitor);
+
   /** Sets a cell for {@code ttl} seconds, or for ever if 0. Callers apply the table's default. */
-  record Put(Bytes name, Bytes value, long timestamp, int ttl) implements Change {}
+  record Put(Bytes name, Bytes value, long timestamp, int ttl) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.put(this);
+    }
+  }
 
   /** Adds to a counter. This is the one change that must never be repeated. */
-  record Increment(Bytes name, long delta) implements Change {}
+  record Increment(Bytes name, long delta) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.increment(this);
+    }
+  }
 
   /** Deletes one cell. A counter stays deleted, whatever comes later, until gc_grace has passed. */
-  record Delete(Bytes name, long timestamp) implements Change {}
+  record Delete(Bytes name, long timestamp) implements Change {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.delete(this);
+    }
+  }
 
   /**
    * Deletes a slice of cells, or with {@link Slice#ALL} the row. Only the embedded store can spare
@@ -25,6 +53,11 @@ public sealed interface Change {
       implements Change {
     public DeleteSlice(Slice slice, long timestamp) {
       this(slice, false, false, timestamp);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.deleteSlice(this);
     }
   }
 }

@@ -2,6 +2,8 @@ package dev.heirloom.model;
 
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.ScalarType;
 import java.math.BigInteger;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -116,4 +118,73 @@ public enum Partitioner {
   }
 
   abstract Token read(String text);
+
+  /** The type that CQL gives to tokens. */
+  public DataType tokenType() {
+    return switch (this) {
+      case MURMUR3 -> ScalarType.LONG;
+      case RANDOM -> ScalarType.INTEGER;
+      case BYTE_ORDERED -> ScalarType.BYTES;
+    };
+  }
+
+  /** A token as a value of {@link #tokenType}. */
+  public Bytes toValue(Token token) {
+    return switch (this) {
+      case MURMUR3 -> Bytes.ofLong(number(token).longValue());
+      case RANDOM -> Bytes.wrap(number(token).toByteArray());
+      case BYTE_ORDERED -> token.ordered();
+    };
+  }
+
+  /** The reverse of {@link #toValue}, or a {@link RequestException}. */
+  public Token fromValue(Bytes value) {
+    return isOrdered() ? new Token(value) : parse(tokenType().format(value));
+  }
+
+  /** Whether rows lie in the order of their keys, and so are not spread evenly. */
+  public boolean isOrdered() {
+    return this == BYTE_ORDERED;
+  }
+
+  /** The token at which one of several equal shares of the ring starts. */
+  public Token border(int share, int shares) {
+    BigInteger distance =
+        circumference().multiply(BigInteger.valueOf(share)).divide(BigInteger.valueOf(shares));
+    return switch (this) {
+      case MURMUR3 -> advance(Token.MINIMUM, distance);
+      case RANDOM -> parse(distance.toString());
+      case BYTE_ORDERED -> new Token(new ByteSink().putShort(distance.intValue()).view());
+    };
+  }
+
+  /** The distance between two hashed tokens. From a token to itself is once round the ring. */
+  public BigInteger width(Token start, Token end) {
+    return number(end)
+        .subtract(number(start))
+        .subtract(BigInteger.ONE)
+        .mod(circumference())
+        .add(BigInteger.ONE);
+  }
+
+  /** The hashed token that lies {@code distance} further round the ring. */
+  public Token advance(Token token, BigInteger distance) {
+    BigInteger lowest = number(Token.MINIMUM);
+    BigInteger moved = number(token).add(distance).subtract(lowest).mod(circumference());
+    return parse(moved.add(lowest).toString());
+  }
+
+  /** Ordered keys have no greatest token, so their ring is cut by the first two bytes. */
+  private BigInteger circumference() {
+    return BigInteger.ONE.shiftLeft(
+        switch (this) {
+          case MURMUR3 -> Long.SIZE;
+          case RANDOM -> 127;
+          case BYTE_ORDERED -> Short.SIZE;
+        });
+  }
+
+  private BigInteger number(Token token) {
+    return new BigInteger(format(token));
+  }
 }

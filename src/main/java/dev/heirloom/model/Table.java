@@ -1,9 +1,6 @@
 package dev.heirloom.model;
 
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.ColumnToCollectionType;
-import dev.heirloom.type.Composite;
-import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import java.util.Collection;
@@ -68,20 +65,12 @@ public record Table(
     if (columns.isEmpty()) {
       return Optional.empty();
     }
-    Bytes columnName = cellName;
-    if (layout == Layout.SUPER || layout == Layout.CQL) {
-      List<Bytes> components = Composite.decode(cellName).components();
-      int position = layout == Layout.SUPER ? 1 : clusteringWidth();
-      columnName = position < components.size() ? components.get(position) : Bytes.EMPTY;
-    }
-    return Optional.ofNullable(columns.get(columnName))
+    return Optional.ofNullable(columns.get(cells().columnNameIn(cellName)))
         .filter(column -> column.role().namesCells());
   }
 
-  /** In the CQL layout, how many components of a cell's name come before that of its column. */
-  public int clusteringWidth() {
-    List<DataType> types = nameTypes();
-    return types.size() - (types.get(types.size() - 1) instanceof ColumnToCollectionType ? 2 : 1);
+  public CellLayout cells() {
+    return new CellLayout(layout, comparator);
   }
 
   /** The type of the value under a valid cell name. */
@@ -91,7 +80,7 @@ public record Table(
 
   /** The comparator's components, or the comparator alone if it is not a composite. */
   public List<DataType> nameTypes() {
-    return comparator instanceof CompositeType composite ? composite.types() : List.of(comparator);
+    return cells().nameTypes();
   }
 
   public Table withColumns(Collection<ColumnSpec> declared) {

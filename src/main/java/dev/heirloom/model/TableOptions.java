@@ -12,45 +12,47 @@ import java.util.TreeSet;
  *
  * @param gcGraceSeconds how long a deletion goes on covering writes that arrive late
  * @param defaultTtl the seconds that a cell lives when its writer does not say, or 0 for ever
- * @param tuning the settings that were given, by {@link Tuning#key}
+ * @param tuning the settings that were given
+ * @param droppedColumns the microsecond at which CQL dropped each column
  */
 public record TableOptions(
-    String comment, int gcGraceSeconds, int defaultTtl, Map<String, String> tuning) {
-  public static final TableOptions DEFAULTS = new TableOptions("", 864_000, 0, Map.of());
+    String comment,
+    int gcGraceSeconds,
+    int defaultTtl,
+    Map<Tuning<?>, Object> tuning,
+    Map<String, Long> droppedColumns) {
+  public static final TableOptions DEFAULTS = new TableOptions("", 864_000, 0, Map.of(), Map.of());
 
   public TableOptions {
     tuning = Map.copyOf(tuning);
+    droppedColumns = Map.copyOf(droppedColumns);
   }
 
   /** The setting's value, or else Cassandra 2.2's default. */
-  public String get(Tuning setting) {
+  @SuppressWarnings("unchecked") // Only a setting's own parser makes its value.
+  public <T> T get(Tuning<T> setting) {
     boolean leveledFilter =
-        setting == Tuning.BLOOM_FILTER_FP_CHANCE
+        setting.equals(Tuning.BLOOM_FILTER_FP_CHANCE)
             && get(Tuning.COMPACTION_STRATEGY_CLASS).endsWith(".LeveledCompactionStrategy");
-    return tuning.getOrDefault(setting.key(), leveledFilter ? "0.1" : setting.defaultValue());
+    return (T) tuning.getOrDefault(setting, leveledFilter ? (Object) 0.1 : setting.defaultValue);
   }
 
-  public int getInt(Tuning setting) {
-    return Integer.parseInt(get(setting));
+  /** Sets a value, which may be given in its text form, or throws {@link RequestException}. */
+  public TableOptions with(Tuning<?> setting, Object value) {
+    Map<Tuning<?>, Object> changed = new HashMap<>(tuning);
+    changed.put(setting, setting.parse(Tuning.format(value)));
+    return new TableOptions(comment, gcGraceSeconds, defaultTtl, changed, droppedColumns);
   }
 
-  public double getDouble(Tuning setting) {
-    return Double.parseDouble(get(setting));
+  /** Replaces the three settings that Heirloom itself acts on or shows. */
+  public TableOptions with(String newComment, int newGcGraceSeconds, int newDefaultTtl) {
+    return new TableOptions(newComment, newGcGraceSeconds, newDefaultTtl, tuning, droppedColumns);
   }
 
-  public Map<String, String> getMap(Tuning setting) {
-    return Tuning.toMap(get(setting));
-  }
-
-  /** Sets what a client wrote, or throws {@link RequestException}. */
-  public TableOptions with(Tuning setting, String value) {
-    Map<String, String> changed = new HashMap<>(tuning);
-    changed.put(setting.key(), setting.canonical(value));
-    return new TableOptions(comment, gcGraceSeconds, defaultTtl, changed);
-  }
-
-  public TableOptions with(Tuning setting, Map<String, String> value) {
-    return with(setting, Tuning.toJson(value));
+  public TableOptions withDroppedColumn(String name, long microsecond) {
+    Map<String, Long> changed = new HashMap<>(droppedColumns);
+    changed.put(name, microsecond);
+    return new TableOptions(comment, gcGraceSeconds, defaultTtl, tuning, changed);
   }
 
   void check() {
@@ -62,13 +64,13 @@ public record TableOptions(
     if (gcGraceSeconds < 0) {
       throw invalid("gc_grace_seconds cannot be negative (got " + gcGraceSeconds + ")");
     }
-    double falsePositives = getDouble(Tuning.BLOOM_FILTER_FP_CHANCE);
+    double falsePositives = get(Tuning.BLOOM_FILTER_FP_CHANCE);
     if (!(falsePositives > 0 && falsePositives <= 1)) {
       throw invalid("bloom_filter_fp_chance must be above 0 and at most 1");
     }
     checkCompaction();
-    int minimum = getInt(Tuning.MIN_INDEX_INTERVAL);
-    if (minimum <= 0 || minimum > getInt(Tuning.MAX_INDEX_INTERVAL)) {
+    int minimum = get(Tuning.MIN_INDEX_INTERVAL);
+    if (minimum <= 0 || minimum > get(Tuning.MAX_INDEX_INTERVAL)) {
       throw invalid(
           "Min index interval must be from 1 to the max index interval (got " + minimum + ").");
     }
@@ -76,13 +78,13 @@ public record TableOptions(
 
   private void checkCompaction() {
     String strategy = get(Tuning.COMPACTION_STRATEGY_CLASS).replaceAll(".*\\.", "");
-    Set<String> unknown = new TreeSet<>(getMap(Tuning.COMPACTION_STRATEGY_OPTIONS).keySet());
+    Set<String> unknown = new TreeSet<>(get(Tuning.COMPACTION_STRATEGY_OPTIONS).keySet());
     unknown.removeAll(Tuning.COMPACTION_OPTIONS);
     if (!unknown.isEmpty()) {
       throw invalid("Properties specified " + unknown + " are not understood by " + strategy);
     }
-    int minimum = getInt(Tuning.MIN_COMPACTION_THRESHOLD);
-    int maximum = getInt(Tuning.MAX_COMPACTION_THRESHOLD);
+    int minimum = get(Tuning.MIN_COMPACTION_THRESHOLD);
+    int maximum = get(Tuning.MAX_COMPACTION_THRESHOLD);
     // A maximum of 0 is the old way to turn compaction off.
     if (maximum != 0 && minimum < 2) {
       throw invalid("Min compaction threshold cannot be less than 2 (got " + minimum + ").");

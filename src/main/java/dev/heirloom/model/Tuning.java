@@ -12,37 +12,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /**
- * The table settings that only Cassandra's own storage has a use for. Heirloom checks, stores and
- * echoes them. Each value is text, as {@code system.schema_columnfamilies} shows it, so a map is a
- * JSON object. See {@link TableOptions#get} and {@link TableOptions#with(Tuning, String)}.
+ * A table setting that only Cassandra's own storage has a use for. Heirloom checks, stores and
+ * echoes it. Its text form is the one that {@code system.schema_columnfamilies} shows.
+ *
+ * @param <T> the type of its value
  */
-public enum Tuning {
-  /** Leveled compaction has another default, which {@link TableOptions#get} knows. */
-  BLOOM_FILTER_FP_CHANCE("0.01"),
-  /** A map of {@code keys} and {@code rows_per_partition}. Old names such as KEYS_ONLY set both. */
-  CACHING("{\"keys\":\"ALL\", \"rows_per_partition\":\"NONE\"}"),
-  COMPACTION_STRATEGY_CLASS("org.apache.cassandra.db.compaction.SizeTieredCompactionStrategy"),
-  /** A map, without the strategy's class. */
-  COMPACTION_STRATEGY_OPTIONS("{}"),
-  /** A map, which is empty for no compression. */
-  COMPRESSION_PARAMETERS(
-      "{\"sstable_compression\":\"org.apache.cassandra.io.compress.LZ4Compressor\"}"),
-  /** A map from each column that CQL has dropped to the microsecond at which it did. */
-  DROPPED_COLUMNS("{}"),
-  LOCAL_READ_REPAIR_CHANCE("0.1"),
-  MAX_COMPACTION_THRESHOLD("32"),
-  MAX_INDEX_INTERVAL("2048"),
-  MEMTABLE_FLUSH_PERIOD_IN_MS("0"),
-  MIN_COMPACTION_THRESHOLD("4"),
-  MIN_INDEX_INTERVAL("128"),
-  READ_REPAIR_CHANCE("0.0"),
-  SPECULATIVE_RETRY("99.0PERCENTILE");
-
-  public static final String CACHED_KEYS = "keys";
-  public static final String CACHED_ROWS = "rows_per_partition";
+public final class Tuning<T> {
   public static final String COMPRESSOR = "sstable_compression";
+  static final String CHUNK_LENGTH = "chunk_length_kb";
+  private static final String STRATEGIES = "org.apache.cassandra.db.compaction.";
+  private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
 
   /** What one or another compaction strategy takes, in Cassandra 2.2 to 5.0. */
   static final List<String> COMPACTION_OPTIONS =
@@ -59,8 +41,6 @@ public enum Tuning {
           """
               .split("\\s"));
 
-  private static final String CHUNK_LENGTH = "chunk_length_kb";
-  private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
   private static final Set<String> COMPACTION_STRATEGIES =
       Set.of(
           "SizeTieredCompactionStrategy",
@@ -71,78 +51,136 @@ public enum Tuning {
   private static final Set<String> COMPRESSORS =
       Set.of("LZ4Compressor", "SnappyCompressor", "DeflateCompressor", "ZstdCompressor");
 
-  private final String defaultValue;
+  /** Leveled compaction has another default, which {@link TableOptions#get} knows. */
+  public static final Tuning<Double> BLOOM_FILTER_FP_CHANCE =
+      new Tuning<>("bloom_filter_fp_chance", Double::valueOf, "0.01");
 
-  Tuning(String defaultValue) {
-    this.defaultValue = defaultValue;
-  }
+  public static final Tuning<Caching> CACHING =
+      new Tuning<>("caching", Caching::parse, "KEYS_ONLY");
+  public static final Tuning<String> COMPACTION_STRATEGY_CLASS =
+      new Tuning<>("compaction_strategy_class", Tuning::strategy, "SizeTieredCompactionStrategy");
+  public static final Tuning<Map<String, String>> COMPACTION_STRATEGY_OPTIONS =
+      new Tuning<>("compaction_strategy_options", Tuning::toMap, "{}");
 
-  /** Its key in {@link TableOptions#tuning}, and its column in the schema table. */
-  public String key() {
-    return name().toLowerCase(Locale.ROOT);
-  }
+  /** It is empty for no compression. */
+  public static final Tuning<Map<String, String>> COMPRESSION_PARAMETERS =
+      new Tuning<>(
+          "compression_parameters",
+          text -> compression(toMap(text)),
+          "{" + COMPRESSOR + ": LZ4Compressor}");
 
-  String defaultValue() {
-    return defaultValue;
-  }
+  public static final Tuning<Double> LOCAL_READ_REPAIR_CHANCE =
+      new Tuning<>("local_read_repair_chance", Double::valueOf, "0.1");
+  public static final Tuning<Integer> MAX_COMPACTION_THRESHOLD =
+      new Tuning<>("max_compaction_threshold", Integer::valueOf, "32");
+  public static final Tuning<Integer> MAX_INDEX_INTERVAL =
+      new Tuning<>("max_index_interval", Integer::valueOf, "2048");
+  public static final Tuning<Integer> MEMTABLE_FLUSH_PERIOD_IN_MS =
+      new Tuning<>("memtable_flush_period_in_ms", Integer::valueOf, "0");
+  public static final Tuning<Integer> MIN_COMPACTION_THRESHOLD =
+      new Tuning<>("min_compaction_threshold", Integer::valueOf, "4");
+  public static final Tuning<Integer> MIN_INDEX_INTERVAL =
+      new Tuning<>("min_index_interval", Integer::valueOf, "128");
+  public static final Tuning<Double> READ_REPAIR_CHANCE =
+      new Tuning<>("read_repair_chance", Double::valueOf, "0.0");
+  public static final Tuning<String> SPECULATIVE_RETRY =
+      new Tuning<>(
+          "speculative_retry",
+          text -> speculativeRetry(text.toUpperCase(Locale.ROOT)),
+          "99PERCENTILE");
 
-  /** The one spelling of what a client wrote, or a {@link RequestException}. */
-  String canonical(String value) {
-    try {
-      return switch (this) {
-        case BLOOM_FILTER_FP_CHANCE, LOCAL_READ_REPAIR_CHANCE, READ_REPAIR_CHANCE ->
-            Double.toString(Double.parseDouble(value));
-        case MAX_COMPACTION_THRESHOLD,
-            MAX_INDEX_INTERVAL,
-            MEMTABLE_FLUSH_PERIOD_IN_MS,
-            MIN_COMPACTION_THRESHOLD,
-            MIN_INDEX_INTERVAL ->
-            Integer.toString(Integer.parseInt(value));
-        case CACHING -> caching(value);
-        case COMPACTION_STRATEGY_CLASS ->
-            className(
-                value,
-                "org.apache.cassandra.db.compaction.",
-                COMPACTION_STRATEGIES,
-                "Unable to find compaction strategy class '%s'");
-        case COMPACTION_STRATEGY_OPTIONS, DROPPED_COLUMNS -> toJson(toMap(value));
-        case COMPRESSION_PARAMETERS -> toJson(compression(toMap(value)));
-        case SPECULATIVE_RETRY -> speculativeRetry(value.toUpperCase(Locale.ROOT));
+  public static final List<Tuning<?>> ALL =
+      List.of(
+          BLOOM_FILTER_FP_CHANCE,
+          CACHING,
+          COMPACTION_STRATEGY_CLASS,
+          COMPACTION_STRATEGY_OPTIONS,
+          COMPRESSION_PARAMETERS,
+          LOCAL_READ_REPAIR_CHANCE,
+          MAX_COMPACTION_THRESHOLD,
+          MAX_INDEX_INTERVAL,
+          MEMTABLE_FLUSH_PERIOD_IN_MS,
+          MIN_COMPACTION_THRESHOLD,
+          MIN_INDEX_INTERVAL,
+          READ_REPAIR_CHANCE,
+          SPECULATIVE_RETRY);
+
+  /**
+   * What Cassandra should cache.
+   *
+   * @param keys ALL or NONE
+   * @param rows ALL, NONE or the number for each partition
+   */
+  public record Caching(String keys, String rows) {
+    private static final String KEYS = "keys";
+    private static final String ROWS = "rows_per_partition";
+
+    private static Caching parse(String text) {
+      return switch (text.toUpperCase(Locale.ROOT)) {
+        case "ALL" -> new Caching("ALL", "ALL");
+        case "KEYS_ONLY" -> new Caching("ALL", "NONE");
+        case "ROWS_ONLY" -> new Caching("NONE", "ALL");
+        case "NONE" -> new Caching("NONE", "NONE");
+        default -> of(toMap(text));
       };
-    } catch (IllegalArgumentException | JsonParseException e) {
-      throw invalid("Invalid value for " + key() + ": " + value);
+    }
+
+    private static Caching of(Map<String, String> map) {
+      String keys = map.getOrDefault(KEYS, "NONE").toUpperCase(Locale.ROOT);
+      String rows = map.getOrDefault(ROWS, "NONE").toUpperCase(Locale.ROOT);
+      require(Set.of(KEYS, ROWS).containsAll(map.keySet()) && keys.matches("ALL|NONE"));
+      require(rows.matches("ALL|NONE") || Integer.parseInt(rows) >= 0);
+      return new Caching(keys, rows);
+    }
+
+    public Map<String, String> asMap() {
+      return Map.of(KEYS, keys, ROWS, rows);
+    }
+
+    @Override
+    public String toString() {
+      return "{\"%s\":\"%s\", \"%s\":\"%s\"}".formatted(KEYS, keys, ROWS, rows);
     }
   }
 
-  static String toJson(Map<String, String> map) {
-    return GSON.toJson(new TreeMap<>(map));
+  private final String key;
+  private final Function<String, T> parser;
+  final T defaultValue;
+
+  private Tuning(String key, Function<String, T> parser, String defaultText) {
+    this.key = key;
+    this.parser = parser;
+    this.defaultValue = parser.apply(defaultText);
   }
 
-  static Map<String, String> toMap(String json) {
+  /** Its column in the schema table, and its name in stored schemas. */
+  public String key() {
+    return key;
+  }
+
+  /** Checks what a client wrote, or throws {@link RequestException}. */
+  T parse(String text) {
+    try {
+      return parser.apply(text);
+    } catch (IllegalArgumentException | JsonParseException e) {
+      throw invalid("Invalid value for " + key + ": " + text);
+    }
+  }
+
+  /** The text form of a value, in which a map is a JSON object. */
+  public static String format(Object value) {
+    return value instanceof Map<?, ?> map ? GSON.toJson(new TreeMap<>(map)) : value.toString();
+  }
+
+  private static Map<String, String> toMap(String json) {
     Map<String, String> map = GSON.fromJson(json, new TypeToken<Map<String, String>>() {});
     require(map != null && !map.containsValue(null));
-    return new HashMap<>(map);
+    return Map.copyOf(map);
   }
 
-  private static String caching(String value) {
-    return switch (value.toUpperCase(Locale.ROOT)) {
-      case "ALL" -> caching("ALL", "ALL");
-      case "KEYS_ONLY" -> caching("ALL", "NONE");
-      case "ROWS_ONLY" -> caching("NONE", "ALL");
-      case "NONE" -> caching("NONE", "NONE");
-      default -> {
-        Map<String, String> map = toMap(value);
-        require(Set.of(CACHED_KEYS, CACHED_ROWS).containsAll(map.keySet()));
-        yield caching(
-            map.getOrDefault(CACHED_KEYS, "NONE").toUpperCase(Locale.ROOT),
-            map.getOrDefault(CACHED_ROWS, "NONE").toUpperCase(Locale.ROOT));
-      }
-    };
-  }
-
-  private static String caching(String keys, String rows) {
-    require(keys.matches("ALL|NONE") && (rows.matches("ALL|NONE") || Integer.parseInt(rows) >= 0));
-    return "{\"%s\":\"%s\", \"%s\":\"%s\"}".formatted(CACHED_KEYS, keys, CACHED_ROWS, rows);
+  private static String strategy(String name) {
+    return className(
+        name, STRATEGIES, COMPACTION_STRATEGIES, "Unable to find compaction strategy class '%s'");
   }
 
   private static Map<String, String> compression(Map<String, String> options) {
@@ -159,14 +197,15 @@ public enum Tuning {
     if (compressor.isEmpty()) {
       return Map.of();
     }
-    options.put(
+    Map<String, String> completed = new HashMap<>(options);
+    completed.put(
         COMPRESSOR,
         className(
             compressor,
             "org.apache.cassandra.io.compress.",
             COMPRESSORS,
             "Could not create Compression for type %s"));
-    return options;
+    return Map.copyOf(completed);
   }
 
   private static String speculativeRetry(String value) {

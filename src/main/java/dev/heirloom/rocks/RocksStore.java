@@ -14,7 +14,6 @@ import dev.heirloom.model.Timestamps;
 import dev.heirloom.rocks.RocksSettings.Sync;
 import dev.heirloom.store.Catalog;
 import dev.heirloom.store.Cursor;
-import dev.heirloom.store.IndexLookup;
 import dev.heirloom.store.Ring;
 import dev.heirloom.store.Row;
 import dev.heirloom.store.Store;
@@ -29,7 +28,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The embedded store: one copy of the data, in one directory. Every write is atomic as a whole. */
-public final class RocksStore implements Store, IndexLookup {
+public final class RocksStore implements Store {
   private final DataDirectory directory;
   private final Database database;
   private final RocksSettings settings;

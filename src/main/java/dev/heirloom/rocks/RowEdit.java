@@ -23,20 +23,35 @@ final class RowEdit {
 
   /** Adds changes whose timestamps count from {@code origin}, which is 0 for a client's own. */
   void add(List<Change> changes, long origin, Timestamps clock) {
-    long now = clock.epochSecond();
-    for (Change change : changes) {
-      if (change instanceof Change.Put put) {
-        long expiresAt = put.ttl() == 0 ? Cell.NEVER : now + put.ttl();
-        add(new Cell(put.name(), put.value(), origin + put.timestamp(), put.ttl(), expiresAt));
-      } else if (change instanceof Change.Increment increment) {
-        add(new Cell(increment.name(), Bytes.ofLong(increment.delta()), clock.next()));
-      } else if (change instanceof Change.Delete delete) {
-        long timestamp =
-            row.definition().isCounter() ? Long.MAX_VALUE : origin + delete.timestamp();
-        delete(delete.name(), timestamp, now);
-      } else if (change instanceof Change.DeleteSlice delete) {
-        delete(delete, origin + delete.timestamp(), now);
-      }
+    Adder adder = new Adder(this, origin, clock, clock.epochSecond());
+    changes.forEach(change -> change.accept(adder));
+  }
+
+  private record Adder(RowEdit edit, long origin, Timestamps clock, long now)
+      implements Change.Visitor<Boolean> {
+    @Override
+    public Boolean put(Change.Put put) {
+      long expiresAt = put.ttl() == 0 ? Cell.NEVER : now + put.ttl();
+      return edit.add(
+          new Cell(put.name(), put.value(), origin + put.timestamp(), put.ttl(), expiresAt));
+    }
+
+    @Override
+    public Boolean increment(Change.Increment increment) {
+      return edit.add(new Cell(increment.name(), Bytes.ofLong(increment.delta()), clock.next()));
+    }
+
+    @Override
+    public Boolean delete(Change.Delete delete) {
+      boolean isCounter = edit.row.definition().isCounter();
+      edit.delete(delete.name(), isCounter ? Long.MAX_VALUE : origin + delete.timestamp(), now);
+      return true;
+    }
+
+    @Override
+    public Boolean deleteSlice(Change.DeleteSlice delete) {
+      edit.delete(delete, origin + delete.timestamp(), now);
+      return true;
     }
   }
 
@@ -54,7 +69,7 @@ final class RowEdit {
     tombstones.add(new Tombstone(from, to, timestamp, madeAt));
   }
 
-  private void add(Cell cell) {
-    cells.add(new PlacedCell(row.placeOf(cell.name()), cell));
+  private boolean add(Cell cell) {
+    return cells.add(new PlacedCell(row.placeOf(cell.name()), cell));
   }
 }

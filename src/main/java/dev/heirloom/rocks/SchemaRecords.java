@@ -1,10 +1,14 @@
 package dev.heirloom.rocks;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.rocks.Keys.Section;
-import dev.heirloom.store.SchemaJson;
+import dev.heirloom.store.SchemaCodec;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,30 +25,28 @@ final class SchemaRecords {
   private static final Bytes KEYSPACES = key("keyspaces");
   private static final Bytes TABLES = key("table ");
 
-  /** A table, with the space of each of its indexes in their order. */
-  record TableRecord(Table table, int space, List<Integer> indexSpaces) {}
-
   private SchemaRecords() {}
 
   static StoredSchema load(Database database) {
     Bytes keyspaces = database.get(KEYSPACES);
-    Schema bare =
-        keyspaces == null ? Schema.EMPTY : SchemaJson.read(keyspaces.toUtf8(), Schema.class);
+    Schema bare = keyspaces == null ? Schema.EMPTY : SchemaCodec.decodeKeyspaces(parse(keyspaces));
     Map<String, Map<String, Table>> tablesByKeyspace = new HashMap<>();
     Map<UUID, TableSpace> stored = new HashMap<>();
     try (KeyScanner records = database.scan()) {
       for (records.seek(TABLES); records.isUnder(TABLES); records.next()) {
-        TableRecord record = SchemaJson.read(records.value().toUtf8(), TableRecord.class);
-        Table table = record.table;
+        JsonObject record = parse(records.value());
+        Table table = SchemaCodec.decodeTable(record.getAsJsonObject("table"));
         tablesByKeyspace
             .computeIfAbsent(table.keyspace(), name -> new HashMap<>())
             .put(table.name(), table);
         List<StoredIndex> indexes = new ArrayList<>();
-        for (int space : record.indexSpaces) {
-          indexes.add(new StoredIndex(table, table.indexes().get(indexes.size()), space));
+        for (JsonElement space : record.getAsJsonArray("indexSpaces")) {
+          indexes.add(
+              new StoredIndex(table, table.indexes().get(indexes.size()), space.getAsInt()));
         }
         long copies = bare.keyspace(table.keyspace()).replication().copies();
-        stored.put(table.id(), new TableSpace(table, record.space, indexes, copies));
+        stored.put(
+            table.id(), new TableSpace(table, record.get("space").getAsInt(), indexes, copies));
       }
     }
     return new StoredSchema(withTables(bare, tablesByKeyspace), stored);
@@ -52,7 +54,7 @@ final class SchemaRecords {
 
   /** Puts into {@code batch} what differs between two schemas. */
   static void save(StoredSchema before, StoredSchema after, KeyBatch batch) {
-    batch.put(KEYSPACES, Bytes.ofUtf8(SchemaJson.write(withTables(after.schema(), Map.of()))));
+    batch.put(KEYSPACES, Bytes.ofUtf8(SchemaCodec.encodeKeyspaces(after.schema()).toString()));
     before.tables().keySet().stream()
         .filter(id -> !after.tables().containsKey(id))
         .forEach(id -> batch.delete(keyOf(id)));
@@ -61,13 +63,24 @@ final class SchemaRecords {
         .forEach(
             (id, table) -> {
               if (!Objects.equals(before.tables().get(id), table)) {
-                List<Integer> indexSpaces =
-                    table.indexes().stream().map(StoredIndex::space).toList();
-                TableRecord record =
-                    new TableRecord(table.definition(), table.space(), indexSpaces);
-                batch.put(keyOf(id), Bytes.ofUtf8(SchemaJson.write(record)));
+                batch.put(keyOf(id), encode(table));
               }
             });
+  }
+
+  /** A table, with its space and those of its indexes in their order. */
+  private static Bytes encode(TableSpace table) {
+    JsonArray indexSpaces = new JsonArray();
+    table.indexes().forEach(index -> indexSpaces.add(index.space()));
+    JsonObject record = new JsonObject();
+    record.add("table", SchemaCodec.encodeTable(table.definition()));
+    record.addProperty("space", table.space());
+    record.add("indexSpaces", indexSpaces);
+    return Bytes.ofUtf8(record.toString());
+  }
+
+  private static JsonObject parse(Bytes record) {
+    return JsonParser.parseString(record.toUtf8()).getAsJsonObject();
   }
 
   private static Schema withTables(

@@ -1,6 +1,7 @@
 package dev.heirloom.rocks;
 
 import dev.heirloom.model.Cell;
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Index;
@@ -92,7 +93,7 @@ final class StoredIndex {
               part(cell.name(), table.layout() == Layout.CQL || clusteringColumns > 1);
           case REGULAR, STATIC, COMPACT_VALUE ->
               definition.target() == Index.Target.KEYS
-                  ? component(Composite.decode(cell.name()), clusteringColumns + 1)
+                  ? table.cells().elementIn(cell.name())
                   : cell.value();
         };
     // A value written before its column was declared may not fit the type. No query can match it.
@@ -104,12 +105,8 @@ final class StoredIndex {
     if (!isComposite) {
       return whole;
     }
-    Composite parts = Composite.decode(whole);
-    return parts.isStatic() ? null : component(parts, table.columns(column.role()).indexOf(column));
-  }
-
-  private static @Nullable Bytes component(Composite composite, int index) {
-    return index < composite.components().size() ? composite.components().get(index) : null;
+    int position = table.columns(column.role()).indexOf(column);
+    return Composite.decode(whole).isStatic() ? null : CellLayout.component(whole, position);
   }
 
   private DataType termType() {

@@ -5,7 +5,7 @@ import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.Bytes;
 
-/** Reads a local index cell by cell, for CQL, whose rows are only parts of a stored row. */
+/** Reads an index cell by cell, for CQL, whose rows are only parts of a stored row. */
 @FunctionalInterface
 public interface IndexLookup {
   /**

@@ -18,7 +18,7 @@ import java.util.List;
  * before their request ends. Reads yield only live cells. A store keeps no reference to the bytes
  * it is given, and fails with {@link dev.heirloom.model.RequestException}.
  */
-public interface Store extends AutoCloseable {
+public interface Store extends IndexLookup, AutoCloseable {
   Catalog catalog();
 
   Ring ring();

@@ -1,5 +1,8 @@
 package dev.heirloom.syntax;
 
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,5 +22,16 @@ public final class Texts {
         .matcher(text)
         .replaceAll(
             found -> Matcher.quoteReplacement(spelling.apply(found.group().codePointAt(0))));
+  }
+
+  /** Says what went wrong in one line. For two of its exceptions, the JDK gives only the path. */
+  public static String describe(Throwable failure) {
+    if (failure instanceof NoSuchFileException missing) {
+      return missing.getFile() + " does not exist";
+    }
+    if (failure instanceof AccessDeniedException denied) {
+      return "no permission to use " + denied.getFile();
+    }
+    return Objects.toString(failure.getMessage(), failure.toString());
   }
 }

@@ -1,5 +1,8 @@
 package dev.heirloom.thriftapi;
 
+import dev.heirloom.family.ColumnScope;
+import dev.heirloom.family.SliceQuery;
+import dev.heirloom.family.SuperColumns;
 import dev.heirloom.model.Cell;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Row;

@@ -68,8 +68,8 @@ final class CfDefs {
     CfDef definition =
         new CfDef(table.keyspace(), table.name())
             .setColumn_type(isSuper ? SUPER : STANDARD)
-            .setComparator_type(new ColumnScope(table, null).nameType().toString())
-            .setSubcomparator_type(isSuper ? table.nameTypes().get(1).toString() : null)
+            .setComparator_type(table.cells().outerNameType().toString())
+            .setSubcomparator_type(isSuper ? table.cells().innerNameType().toString() : null)
             .setKey_validation_class(table.keyType().toString())
             .setDefault_validation_class(table.valueType().toString())
             .setColumn_metadata(ColumnDefs.describe(table))

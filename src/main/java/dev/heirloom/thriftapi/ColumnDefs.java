@@ -37,10 +37,11 @@ final class ColumnDefs {
   static ColumnSpec toColumn(ColumnDef definition, Table table) {
     Bytes name = Bytes.wrap(definition.name).copy();
     try {
-      nameType(table).validate(name);
+      table.cells().innerNameType().validate(name);
     } catch (InvalidValueException e) {
       throw invalid(
-          "Column name %s is not valid for comparator %s".formatted(name.toHex(), nameType(table)));
+          "Column name %s is not valid for comparator %s"
+              .formatted(name.toHex(), table.cells().innerNameType()));
     }
     return new ColumnSpec(
         name, ColumnSpec.Role.REGULAR, DataType.named(definition.validation_class));
@@ -56,7 +57,7 @@ final class ColumnDefs {
         Bytes column = Bytes.wrap(definition.name).copy();
         String name = keptName(definition, old == null ? null : indexOn(column, old));
         if (name == null) {
-          name = Index.defaultName(table, nameType(table).format(column), taken);
+          name = Index.defaultName(table, table.cells().innerNameType().format(column), taken);
         }
         taken.add(name);
         indexes.add(
@@ -122,9 +123,5 @@ final class ColumnDefs {
         .filter(index -> index.column().equals(column))
         .findAny()
         .orElse(null);
-  }
-
-  private static DataType nameType(Table table) {
-    return table.layout() == Layout.SUPER ? table.nameTypes().get(1) : table.comparator();
   }
 }

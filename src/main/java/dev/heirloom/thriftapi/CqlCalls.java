@@ -37,7 +37,8 @@ final class CqlCalls {
 
   void execute(ThriftSession session, execute_cql3_query_args args, Reply reply) throws TException {
     String text = text(args.query, args.compression);
-    answer(session, engine.execute(text, session.caller(), Levels.of(args.consistency)), reply);
+    answer(
+        session, engine.execute(text, session.caller(), Arguments.level(args.consistency)), reply);
   }
 
   CqlPreparedResult prepare(ThriftSession session, prepare_cql3_query_args args) {
@@ -57,7 +58,7 @@ final class CqlCalls {
     QueryEngine.Prepared statement = prepared.get(args.itemId);
     answer(
         session,
-        statement.execute(values, session.permissions(), Levels.of(args.consistency)),
+        statement.execute(values, session.permissions(), Arguments.level(args.consistency)),
         reply);
   }
 

@@ -56,7 +56,7 @@ record KeyRanges(Partitioner partitioner) {
     if (sent.isSetEnd_token()) {
       return "Start key's token sorts after end token";
     }
-    return partitioner == Partitioner.BYTE_ORDERED
+    return partitioner.isOrdered()
         ? "start key must sort before (or equal to) finish key in your partitioner!"
         : "start key's token sorts after end key's token.  this is not allowed; you probably should"
             + " not specify end key at all except with an ordered partitioner";

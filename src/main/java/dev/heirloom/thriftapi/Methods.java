@@ -102,9 +102,15 @@ final class Methods {
   }
 
   void addCluster(ClusterCalls calls) {
-    returns(describe_cluster_name_args.class, nothing(), (session, args) -> calls.name());
+    returns(
+        describe_cluster_name_args.class,
+        nothing(),
+        (session, args) -> calls.topology().clusterName());
     returns(describe_version_args.class, nothing(), (session, args) -> cassandraConstants.VERSION);
-    returns(describe_partitioner_args.class, nothing(), (session, args) -> calls.partitioner());
+    returns(
+        describe_partitioner_args.class,
+        nothing(),
+        (session, args) -> calls.topology().partitioner().className());
     returns(describe_snitch_args.class, nothing(), (session, args) -> ClusterCalls.SNITCH);
     returns(
         describe_schema_versions_args.class,

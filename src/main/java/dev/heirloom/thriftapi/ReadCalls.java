@@ -1,7 +1,11 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.thriftapi.Arguments.optional;
 
+import dev.heirloom.family.ColumnScope;
+import dev.heirloom.family.FamilyValidator;
+import dev.heirloom.family.SliceQuery;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Selection;
@@ -43,10 +47,10 @@ final class ReadCalls {
   void get(ThriftSession session, get_args args, Reply reply) throws TException {
     ColumnPath path = args.column_path;
     FamilyValidator family = family(path.column_family, session);
-    ColumnScope parent = family.parentOnPath(path.super_column);
+    ColumnScope parent = family.parentOnPath(optional(path.super_column));
     SliceQuery query;
     if (path.column != null) {
-      query = SliceQuery.of(parent, List.of(parent.child(path.column)), false, 1);
+      query = SliceQuery.of(parent, List.of(parent.child(Bytes.wrap(path.column))), false, 1);
     } else if (family.isSuper()) {
       query = SliceQuery.of(family.row(), List.of(parent.all()), false, 1);
     } else {
@@ -61,7 +65,7 @@ final class ReadCalls {
 
   void getSlice(ThriftSession session, get_slice_args args, Reply reply) throws TException {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = SliceQuery.of(family.parent(args.column_parent), args.predicate);
+    SliceQuery query = Arguments.query(family, args.column_parent, args.predicate);
     try (Cursor<Cell> cells = read(family, args.key, query, args.consistency_level)) {
       reply.stream().columns(cells, query);
     }
@@ -77,7 +81,7 @@ final class ReadCalls {
     if (family.isSuper()) {
       throw invalid("get_multi_slice does not support super columns");
     }
-    ColumnScope parent = family.parent(request.column_parent);
+    ColumnScope parent = family.parent(optional(request.column_parent.super_column));
     SliceQuery query =
         SliceQuery.of(parent, slices(request, parent), request.reversed, request.count);
     try (Cursor<Cell> cells = read(family, request.key, query, request.consistency_level)) {
@@ -87,7 +91,7 @@ final class ReadCalls {
 
   int getCount(ThriftSession session, get_count_args args) {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = SliceQuery.forCounting(family, args.column_parent, args.predicate);
+    SliceQuery query = Arguments.countQuery(family, args.column_parent, args.predicate);
     try (Cursor<Cell> cells = read(family, args.key, query, args.consistency_level)) {
       return query.countIn(cells);
     }
@@ -96,7 +100,7 @@ final class ReadCalls {
   void multigetSlice(ThriftSession session, multiget_slice_args args, Reply reply)
       throws TException {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = SliceQuery.of(family.parent(args.column_parent), args.predicate);
+    SliceQuery query = Arguments.query(family, args.column_parent, args.predicate);
     try (Cursor<Row> rows = readAll(family, args.keys, query, args.consistency_level)) {
       reply.stream().columnsByKey(rows, query);
     }
@@ -104,7 +108,7 @@ final class ReadCalls {
 
   Map<ByteBuffer, Integer> multigetCount(ThriftSession session, multiget_count_args args) {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = SliceQuery.of(family.parent(args.column_parent), args.predicate);
+    SliceQuery query = Arguments.query(family, args.column_parent, args.predicate);
     Map<ByteBuffer, Integer> counts = new TreeMap<>();
     try (Cursor<Row> rows = readAll(family, args.keys, query, args.consistency_level)) {
       for (Row row = rows.next(); row != null; row = rows.next()) {
@@ -118,7 +122,7 @@ final class ReadCalls {
     DataType comparator = parent.table().comparator();
     List<Slice> slices = new ArrayList<>();
     for (ColumnSlice sent : request.column_slices) {
-      Slice slice = parent.between(sent.start, sent.finish, request.reversed);
+      Slice slice = parent.between(optional(sent.start), optional(sent.finish), request.reversed);
       if (slice.isInverted(comparator)) {
         throw invalid(
             request.reversed
@@ -132,21 +136,21 @@ final class ReadCalls {
 
   private Cursor<Cell> read(
       FamilyValidator family, @Nullable ByteBuffer key, SliceQuery query, ConsistencyLevel level) {
-    Consistency consistency = Levels.of(level).forRead();
-    return store.read(family.table(), family.key(key), query.selection(), consistency);
+    Consistency consistency = Arguments.level(level).forRead();
+    return store.read(family.table(), family.key(optional(key)), query.selection(), consistency);
   }
 
   private Cursor<Row> readAll(
       FamilyValidator family, List<ByteBuffer> keys, SliceQuery query, ConsistencyLevel level) {
-    Consistency consistency = Levels.of(level).forRead();
+    Consistency consistency = Arguments.level(level).forRead();
     Set<Bytes> distinct = new LinkedHashSet<>();
     for (ByteBuffer key : keys) {
-      distinct.add(family.key(key));
+      distinct.add(family.key(optional(key)));
     }
     return store.readAll(family.table(), List.copyOf(distinct), query.selection(), consistency);
   }
 
   private FamilyValidator family(String name, ThriftSession session) {
-    return FamilyValidator.named(name, session, store.catalog().schema());
+    return session.family(name, store.catalog().schema());
   }
 }

@@ -1,8 +1,12 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.thriftapi.Arguments.optional;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.heirloom.family.ColumnScope;
+import dev.heirloom.family.FamilyValidator;
+import dev.heirloom.family.SliceQuery;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Filter;
 import dev.heirloom.model.KeyRange;
@@ -34,12 +38,12 @@ final class ScanCalls {
   void getRangeSlices(ThriftSession session, get_range_slices_args args, Reply reply)
       throws TException {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = SliceQuery.of(family.parent(args.column_parent), args.predicate);
+    SliceQuery query = Arguments.query(family, args.column_parent, args.predicate);
     Scan scan =
         new Scan(
             ranges.of(args.range),
             filters(family, requireNonNullElse(args.range.row_filter, List.of())),
-            Levels.of(args.consistency_level).forRead());
+            Arguments.level(args.consistency_level).forRead());
     writeRows(scan, query, args.range.count, reply.stream().keySlices());
   }
 
@@ -47,7 +51,7 @@ final class ScanCalls {
       throws TException {
     FamilyValidator family =
         family(args.column_parent.column_family, session).requireCounters(false);
-    SliceQuery query = SliceQuery.of(family.parent(args.column_parent), args.column_predicate);
+    SliceQuery query = Arguments.query(family, args.column_parent, args.column_predicate);
     IndexClause clause = args.index_clause;
     List<Filter> filters = filters(family, clause.expressions);
     if (filters.isEmpty()) {
@@ -63,7 +67,7 @@ final class ScanCalls {
         new Scan(
             List.of(ranges.startingAt(clause.start_key)),
             filters,
-            Levels.of(args.consistency_level).forRead());
+            Arguments.level(args.consistency_level).forRead());
     writeRows(scan, query, clause.count, reply.stream().keySlices());
   }
 
@@ -72,13 +76,13 @@ final class ScanCalls {
       throws TException {
     ColumnScope parent = family(args.column_family, session).row();
     List<KeyRange> keyRanges = ranges.of(args.range);
-    Consistency consistency = Levels.of(args.consistency_level).forRead();
+    Consistency consistency = Arguments.level(args.consistency_level).forRead();
     if (args.range.getRow_filterSize() > 0) {
       throw invalid("Cross-row paging is not supported along with index clauses");
     }
     int left = args.range.count;
     SliceQuery whole = SliceQuery.of(parent, List.of(Slice.ALL), false, left);
-    Slice rest = parent.between(args.start_column, null, false);
+    Slice rest = parent.between(optional(args.start_column), null, false);
     Bytes startKey = args.range.isSetStart_key() ? Bytes.wrap(args.range.start_key) : Bytes.EMPTY;
     CellWriter.KeySlices out = reply.stream().keySlices();
     if (!startKey.isEmpty() && !keyRanges.isEmpty()) {
@@ -130,7 +134,11 @@ final class ScanCalls {
   private static List<Filter> filters(FamilyValidator family, List<IndexExpression> expressions) {
     List<Filter> filters = new ArrayList<>(expressions.size());
     for (IndexExpression expression : expressions) {
-      filters.add(family.filter(expression));
+      filters.add(
+          family.filter(
+              Bytes.wrap(expression.column_name),
+              Filter.Operator.valueOf(expression.op.name()),
+              Bytes.wrap(expression.value)));
     }
     return filters;
   }
@@ -140,7 +148,7 @@ final class ScanCalls {
   }
 
   private FamilyValidator family(String name, ThriftSession session) {
-    return FamilyValidator.named(name, session, store.catalog().schema());
+    return session.family(name, store.catalog().schema());
   }
 
   private record Scan(List<KeyRange> ranges, List<Filter> filters, Consistency consistency) {}

@@ -3,22 +3,22 @@ package dev.heirloom.thriftapi;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.access.Authenticator;
-import dev.heirloom.cql.QueryEngine;
-import dev.heirloom.model.Timestamps;
 import dev.heirloom.server.CallObserver;
-import dev.heirloom.server.Conversation;
 import dev.heirloom.server.Limits;
+import dev.heirloom.server.Services;
 import dev.heirloom.server.ThrottledLog;
+import dev.heirloom.server.net.Connection;
+import dev.heirloom.server.net.Protocol;
 import dev.heirloom.store.Store;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
-import java.net.InetAddress;
+import java.io.IOException;
 import java.net.ProtocolException;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the Thrift API from a store, for any number of connections. */
-public final class ThriftApi implements Conversation.Factory {
+public final class ThriftApi implements Protocol {
   private final Methods methods;
   private final Authenticator authenticator;
   private final Limits limits;
@@ -26,31 +26,29 @@ public final class ThriftApi implements Conversation.Factory {
   private final ThrottledLog traces = new ThrottledLog(Trace.class);
   private final ThriftErrors failures = new ThriftErrors(new ThrottledLog(ThriftApi.class));
 
-  public ThriftApi(
-      Store store,
-      QueryEngine engine,
-      Timestamps timestamps,
-      Authenticator authenticator,
-      Limits limits,
-      CallObserver observer,
-      Cluster cluster) {
+  public ThriftApi(Services services) {
+    Store store = services.store();
+    this.authenticator = services.authenticator();
+    this.limits = services.limits();
+    this.observer = services.observer();
     this.methods = new Methods();
-    methods.addSession(new SessionCalls(store.catalog(), authenticator, timestamps));
+    methods.addSession(new SessionCalls(store.catalog(), authenticator, services.clock()));
     methods.addReads(new ReadCalls(store), new ScanCalls(store));
-    methods.addWrites(new WriteCalls(store, timestamps));
-    methods.addCluster(new ClusterCalls(store, cluster));
+    methods.addWrites(new WriteCalls(store, services.clock()));
+    methods.addCluster(new ClusterCalls(store.catalog(), services.topology()));
     methods.addSchema(new SchemaCalls(store.catalog()));
-    methods.addCql(new CqlCalls(engine, limits));
-    this.authenticator = authenticator;
-    this.limits = limits;
-    this.observer = observer;
+    methods.addCql(new CqlCalls(services.engine(), limits));
   }
 
   @Override
-  public Conversation begin(InetAddress peer, InetAddress local) {
-    ThriftSession session = new ThriftSession(peer, local);
+  public void serve(Connection connection) throws IOException {
+    ThriftSession session = new ThriftSession(connection.peer(), connection.local());
     authenticator.beforeLogin().ifPresent(session::logIn);
-    return new Conversation() {
+    new ThriftFraming(connection, limits, conversation(session)).serve();
+  }
+
+  private ThriftFraming.Conversation conversation(ThriftSession session) {
+    return new ThriftFraming.Conversation() {
       @Override
       public void answer(Bytes request, ByteSink reply) throws ProtocolException {
         dispatch(session, new Request(request, limits), null, reply);

@@ -3,6 +3,7 @@ package dev.heirloom.thriftapi;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.family.FamilyValidator;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
@@ -87,5 +88,10 @@ final class ThriftSession {
     Trace trace = nextTrace == null ? null : new Trace(nextTrace);
     nextTrace = null;
     return trace;
+  }
+
+  /** Finds a table of the connection's keyspace. */
+  FamilyValidator family(String name, Schema schema) {
+    return FamilyValidator.named(keyspace(), name, schema);
   }
 }

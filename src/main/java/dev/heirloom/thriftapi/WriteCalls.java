@@ -1,8 +1,11 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.thriftapi.Arguments.optional;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.heirloom.family.ColumnScope;
+import dev.heirloom.family.FamilyValidator;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Condition;
@@ -48,29 +51,30 @@ final class WriteCalls {
   void insert(ThriftSession session, insert_args args) {
     FamilyValidator family =
         family(args.column_parent.column_family, session).requireCounters(false);
-    MutationBuilder changes = new MutationBuilder(family, args.key, 1, timestamps);
-    changes.put(family.parentOfColumn(args.column_parent), args.column);
+    ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
+    changes.put(family.parentOfColumn(optional(args.column_parent.super_column)), args.column);
     write(changes, args.consistency_level);
   }
 
   void add(ThriftSession session, add_args args) {
     FamilyValidator family =
         family(args.column_parent.column_family, session).requireCounters(true);
-    MutationBuilder changes = new MutationBuilder(family, args.key, 1, timestamps);
-    changes.increment(family.parentOfColumn(args.column_parent), args.column);
+    ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
+    changes.increment(
+        family.parentOfColumn(optional(args.column_parent.super_column)), args.column);
     write(changes, args.consistency_level);
   }
 
   void remove(ThriftSession session, remove_args args) {
     FamilyValidator family = family(args.column_path.column_family, session).requireCounters(false);
-    MutationBuilder changes = new MutationBuilder(family, args.key, 1, timestamps);
+    ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
     changes.remove(args.column_path, args.timestamp);
     write(changes, args.consistency_level);
   }
 
   void removeCounter(ThriftSession session, remove_counter_args args) {
     FamilyValidator family = family(args.path.column_family, session).requireCounters(true);
-    MutationBuilder changes = new MutationBuilder(family, args.key, 1, timestamps);
+    ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
     changes.remove(args.path, timestamps.next());
     write(changes, args.consistency_level);
   }
@@ -89,21 +93,23 @@ final class WriteCalls {
 
   CASResult cas(ThriftSession session, cas_args args) {
     FamilyValidator family = family(args.column_family, session).requireCounters(false);
-    Bytes key = family.key(args.key);
+    Bytes key = family.key(optional(args.key));
     if (family.isSuper()) {
       throw invalid("CAS does not support supercolumns");
     }
     List<Change> updates = new ArrayList<>();
     for (Column column : requireNonNullElse(args.updates, List.<Column>of())) {
-      Change.Put put = family.put(family.row(), column);
+      Change.Put put = Arguments.put(family, family.row(), column);
       // The store stamps a conditional write, whatever the client's clock says.
       updates.add(new Change.Put(put.name(), put.value(), 0, put.ttl()));
     }
-    Consistency serial = Levels.of(args.serial_consistency_level).forCondition();
-    Consistency commit = Levels.of(args.commit_consistency_level).forConditionalCommit();
+    Consistency serial = Arguments.level(args.serial_consistency_level).forCondition();
+    Consistency commit = Arguments.level(args.commit_consistency_level).forConditionalCommit();
     List<Column> expected = requireNonNullElse(args.expected, List.of());
     List<Column> possible =
-        expected.stream().filter(column -> family.row().couldHold(column.name)).toList();
+        expected.stream()
+            .filter(column -> family.row().couldHold(Bytes.wrap(column.name)))
+            .toList();
     Condition condition = condition(family.row(), possible);
     if (possible.size() < expected.size()) {
       // As in Cassandra, expecting a name that no column can have is no error. It just never holds.
@@ -125,7 +131,7 @@ final class WriteCalls {
   private static Condition condition(ColumnScope row, List<Column> expected) {
     Map<Bytes, Condition.Expected> byName = new TreeMap<>(row.nameType());
     for (Column column : expected) {
-      Bytes name = row.cellName(column.name);
+      Bytes name = row.cellName(Bytes.wrap(column.name));
       if (column.value == null) {
         throw invalid("Column value is required");
       }
@@ -154,9 +160,9 @@ final class WriteCalls {
     List<RowMutation> mutations = new ArrayList<>(batch.size());
     for (var row : batch.entrySet()) {
       for (var ofFamily : row.getValue().entrySet()) {
-        FamilyValidator family = FamilyValidator.named(ofFamily.getKey(), session, schema);
-        MutationBuilder changes =
-            new MutationBuilder(family, row.getKey(), ofFamily.getValue().size(), timestamps);
+        FamilyValidator family = session.family(ofFamily.getKey(), schema);
+        ThriftMutations changes =
+            new ThriftMutations(family, row.getKey(), ofFamily.getValue().size(), timestamps);
         ofFamily.getValue().forEach(changes::add);
         RowMutation mutation = changes.toMutation();
         if (!mutation.changes().isEmpty()) {
@@ -167,12 +173,12 @@ final class WriteCalls {
     return mutations;
   }
 
-  private void write(MutationBuilder changes, ConsistencyLevel level) {
+  private void write(ThriftMutations changes, ConsistencyLevel level) {
     write(List.of(changes.toMutation()), Atomicity.EACH_ROW, level);
   }
 
   private void write(List<RowMutation> mutations, Atomicity atomicity, ConsistencyLevel level) {
-    Consistency consistency = Levels.of(level);
+    Consistency consistency = Arguments.level(level);
     for (RowMutation mutation : mutations) {
       if (mutation.table().isCounter()) {
         consistency.forCounterWrite(mutation.table());
@@ -185,6 +191,6 @@ final class WriteCalls {
   }
 
   private FamilyValidator family(String name, ThriftSession session) {
-    return FamilyValidator.named(name, session, store.catalog().schema());
+    return session.family(name, store.catalog().schema());
   }
 }

@@ -211,7 +211,7 @@ class ExistingTablesTest {
   @Test
   void settingsAreReadAndOnlyThoseThatChangeAreWritten() {
     Table table = cluster.rows("dynamic").table();
-    assertThat(table.options().getMap(Tuning.COMPACTION_STRATEGY_OPTIONS))
+    assertThat(table.options().get(Tuning.COMPACTION_STRATEGY_OPTIONS))
         .isEqualTo(Map.of("sstable_size_in_mb", "10"));
     assertThat(table.options().get(Tuning.SPECULATIVE_RETRY)).isEqualTo("NONE");
 

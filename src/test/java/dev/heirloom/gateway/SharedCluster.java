@@ -2,16 +2,15 @@ package dev.heirloom.gateway;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import dev.heirloom.cql.QueryEngine;
-import dev.heirloom.cql.plan.StoreEngine;
-import dev.heirloom.cql.system.Node;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Rows;
+import dev.heirloom.store.Topology;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A keyspace on the shared Cassandra 5 node, a gateway to it, and a way round the gateway.
@@ -39,9 +38,10 @@ record SharedCluster(String keyspace, CqlSession direct, GatewayStore store)
   }
 
   static QueryEngine engineOf(GatewayStore store) {
-    Node node = new Node("Test Cluster", "rack1", "20.1.0", "127.0.0.1", Map.of("0", "127.0.0.1"));
+    Topology.Settings settings =
+        new Topology.Settings("Test Cluster", InetAddress.getLoopbackAddress(), null, List.of());
     return store.queryEngine(
-        StoreEngine.overSystemTables(store, new Timestamps(InstantSource.system()), node));
+        new Timestamps(InstantSource.system()), new Topology(store.ring(), settings));
   }
 
   Rows rows(String table) {

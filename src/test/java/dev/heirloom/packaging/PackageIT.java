@@ -2,6 +2,9 @@ package dev.heirloom.packaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.heirloom.testing.Finished;
 import dev.heirloom.testing.Project;
 import java.io.IOException;
@@ -11,6 +14,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarFile;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
@@ -98,6 +102,27 @@ class PackageIT {
       assertThat(library.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
           .contains("dev/heirloom/Heirloom.class", "dev/heirloom/internal/thrift/TException.class")
           .allMatch(name -> name.matches("dev/heirloom/(?!cli/).*|META-INF/(maven/.*|[A-Z.txt]+)"));
+    }
+  }
+
+  @Test
+  void theLibraryHoldsOnlyClassesThatCanRunFromIt() throws IOException {
+    try (JarFile jar = new JarFile(TARGET.resolve("heirloom-" + VERSION + ".jar").toFile())) {
+      JavaClasses classes =
+          new ClassFileImporter()
+              .withImportOption(place -> !place.contains("/internal/"))
+              .importJar(jar);
+      assertThat(
+              classes.stream()
+                  .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                  .map(use -> use.getTargetClass().getBaseComponentType())
+                  .filter(used -> !used.isPrimitive())
+                  .map(JavaClass::getName)
+                  .filter(
+                      name -> !name.matches("(javax?|org\\.(rocksdb|slf4j|jspecify|junit))\\..*"))
+                  .distinct())
+          .isNotEmpty()
+          .allMatch(name -> jar.getEntry(name.replace('.', '/') + ".class") != null);
     }
   }
 

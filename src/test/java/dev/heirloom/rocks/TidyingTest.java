@@ -13,7 +13,6 @@ import dev.heirloom.type.ScalarType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -37,7 +36,7 @@ class TidyingTest {
     table =
         test.create(
             Table.dense(TestStore.KEYSPACE, "t", ScalarType.LONG, ScalarType.BYTES)
-                .withOptions(new TableOptions("", GC_GRACE, 0, Map.of())));
+                .withOptions(TableOptions.DEFAULTS.with("", GC_GRACE, 0)));
   }
 
   @AfterEach

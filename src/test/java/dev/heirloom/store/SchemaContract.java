@@ -16,7 +16,6 @@ import dev.heirloom.model.TableOptions;
 import dev.heirloom.model.Tuning;
 import dev.heirloom.type.ScalarType;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The catalog, and what its changes do to data. */
@@ -31,7 +30,8 @@ interface SchemaContract {
             .withColumns(List.of(column("it's \"odd\"", ScalarType.LONG)))
             .withIndexes(List.of(index("by_odd", "it's \"odd\"")))
             .withOptions(
-                new TableOptions("'; DROP TABLE x; -- 100%", 60, 3600, Map.of())
+                TableOptions.DEFAULTS
+                    .with("'; DROP TABLE x; -- 100%", 60, 3600)
                     .with(Tuning.CACHING, "ALL"));
     Schema before = catalog.schema();
 

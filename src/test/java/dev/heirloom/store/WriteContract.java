@@ -17,7 +17,6 @@ import dev.heirloom.type.ScalarType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -94,7 +93,7 @@ interface WriteContract {
   @Test
   default void theTablesDefaultTtlIsTheCallersToApply() {
     Rows rows =
-        subject().rows(family("Fleeting").withOptions(new TableOptions("", 60, 600, Map.of())));
+        subject().rows(family("Fleeting").withOptions(TableOptions.DEFAULTS.with("", 60, 600)));
     rows.write("k", rows.put("a", "x", 1));
 
     assertThat(rows.cells("k", Selection.ALL)).extracting(Cell::expiresAt).containsOnly(Cell.NEVER);

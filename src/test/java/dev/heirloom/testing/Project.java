@@ -28,4 +28,13 @@ public final class Project {
       throw new UncheckedIOException(e);
     }
   }
+
+  /** The text of a file, by its path from the top of the checkout. */
+  public static String read(String file) {
+    try {
+      return Files.readString(ROOT.resolve(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
 }

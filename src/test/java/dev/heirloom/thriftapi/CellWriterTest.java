@@ -5,6 +5,8 @@ import static dev.heirloom.thriftapi.Structs.counter;
 import static dev.heirloom.thriftapi.Structs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heirloom.family.ColumnScope;
+import dev.heirloom.family.SliceQuery;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;

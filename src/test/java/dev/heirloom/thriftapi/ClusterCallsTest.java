@@ -8,6 +8,7 @@ import dev.heirloom.model.Timestamps;
 import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.store.Store;
+import dev.heirloom.store.Topology;
 import dev.heirloom.thrift.EndpointDetails;
 import dev.heirloom.thrift.TokenRange;
 import java.io.IOException;
@@ -58,7 +59,12 @@ class ClusterCallsTest {
     try (Store store =
         RocksStore.open(directory, settings, new Timestamps(InstantSource.system()))) {
       ClusterCalls calls =
-          new ClusterCalls(store, new Cluster("c", "b.example", List.of("a.example")));
+          new ClusterCalls(
+              store.catalog(),
+              new Topology(
+                  store.ring(),
+                  new Topology.Settings(
+                      "c", InetAddress.getLoopbackAddress(), "b.example", List.of("a.example"))));
       ThriftSession session =
           new ThriftSession(InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress());
 

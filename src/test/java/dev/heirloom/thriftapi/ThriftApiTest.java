@@ -21,20 +21,21 @@ import dev.heirloom.model.Cell;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.RequestException.Kind;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.rocks.RocksBackend;
 import dev.heirloom.rocks.RocksSettings;
-import dev.heirloom.rocks.RocksStore;
+import dev.heirloom.server.Backend;
 import dev.heirloom.server.Limits;
-import dev.heirloom.server.net.Listener;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Store;
+import dev.heirloom.store.Topology;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.thrift.TimedOutException;
 import dev.heirloom.thrift.UnavailableException;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Uuids;
+import dev.heirloom.wiring.Server;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -60,7 +61,7 @@ class ThriftApiTest {
   private final ListAppender<ILoggingEvent> log = new ListAppender<>();
   private final List<String> observed = new CopyOnWriteArrayList<>();
   private Store store;
-  private Listener listener;
+  private Server server;
   private ThriftClient client;
 
   @BeforeEach
@@ -69,21 +70,24 @@ class ThriftApiTest {
     log.start();
     logger.addAppender(log);
     Timestamps clock = new Timestamps(InstantSource.system());
-    Store real = RocksStore.open(directory, RocksSettings.DEFAULTS, clock);
-    store = mock(Store.class, AdditionalAnswers.delegatesTo(real));
-    listener =
-        Listener.bind(
-            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), Limits.DEFAULTS, null);
-    listener.start(
-        new ThriftApi(
-            store,
-            null,
-            clock,
-            Authenticator.OPEN,
-            Limits.DEFAULTS,
-            (method, nanos, error) -> observed.add(method + " " + error),
-            new Cluster("Test Cluster", null, List.of())));
-    client = ThriftClient.connect(listener.address().getHostString(), listener.address().getPort());
+    Backend real = new RocksBackend(directory, RocksSettings.DEFAULTS, clock);
+    store = mock(Store.class, AdditionalAnswers.delegatesTo(real.store()));
+    Backend backend = mock(Backend.class, AdditionalAnswers.delegatesTo(real));
+    doReturn(store).when(backend).store();
+    Topology.Settings topology =
+        new Topology.Settings("Test Cluster", InetAddress.getLoopbackAddress(), null, List.of());
+    server =
+        new Server(
+            new Server.Settings(
+                topology,
+                0,
+                Authenticator.OPEN,
+                null,
+                Limits.DEFAULTS,
+                (method, nanos, error) -> observed.add(method + " " + error),
+                clock),
+            time -> backend);
+    client = ThriftClient.connect(server.address().getHostString(), server.address().getPort());
     client.useNewKeyspace("K");
     client.system_add_column_family(new CfDef("K", "F"));
   }
@@ -91,8 +95,7 @@ class ThriftApiTest {
   @AfterEach
   void stop() throws Exception {
     client.close();
-    listener.close();
-    store.close();
+    server.close();
     logger.detachAppender(log);
   }
 

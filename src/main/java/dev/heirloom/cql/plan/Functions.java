@@ -77,8 +77,8 @@ final class Functions {
   private Overload token() {
     return new Overload(
         table.partitionKey().stream().map(Column::type).toList(),
-        Tokens.typeOf(partitioner),
-        parts -> Tokens.toValue(partitioner.tokenOf(table.key(parts)), partitioner));
+        partitioner.tokenType(),
+        parts -> partitioner.toValue(partitioner.tokenOf(table.key(parts))));
   }
 
   private static Overload generator(DataType type, Supplier<UUID> next) {

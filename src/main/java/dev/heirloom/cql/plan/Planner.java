@@ -79,7 +79,7 @@ final class Planner {
     boolean isView = select.table().isSystemView();
     TermCompiler terms =
         terms(isView ? parts.system().table(select.table()) : stored(select.table()));
-    SelectPlan query = new SelectPlan(select, terms, parts.indexes());
+    SelectPlan query = new SelectPlan(select, terms, parts.store());
     CqlTable table = terms.table();
     return (scope, permissions, consistency) -> {
       PartitionSource partitions =

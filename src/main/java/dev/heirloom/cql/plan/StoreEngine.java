@@ -11,14 +11,13 @@ import dev.heirloom.cql.parse.Statement;
 import dev.heirloom.cql.plan.Planner.Plan;
 import dev.heirloom.cql.schema.CqlTable;
 import dev.heirloom.cql.schema.SchemaChanger;
-import dev.heirloom.cql.system.Node;
 import dev.heirloom.cql.system.SystemTables;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Timestamps;
-import dev.heirloom.store.IndexLookup;
 import dev.heirloom.store.Store;
+import dev.heirloom.store.Topology;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.InvalidValueException;
 import java.lang.ref.SoftReference;
@@ -36,34 +35,23 @@ public final class StoreEngine implements QueryEngine {
    */
   record Parts(
       Store store,
-      IndexLookup indexes,
       Timestamps clock,
       SystemTables system,
       SchemaChanger schemaChanges,
       LoadingCache<Table, CqlTable> tables) {}
 
-  public StoreEngine(Store store, IndexLookup indexes, Timestamps clock, Node node) {
+  public StoreEngine(Store store, Timestamps clock, Topology topology) {
     this.parts =
         new Parts(
             store,
-            indexes,
             clock,
-            new SystemTables(store, node),
+            new SystemTables(store, topology),
             new SchemaChanger(store, clock),
             Caffeine.newBuilder()
                 .weakKeys()
                 .weakValues()
                 .executor(Runnable::run)
                 .build(CqlTable::new));
-  }
-
-  /** An engine for USE and the system views, which need only the store's catalog and ring. */
-  public static QueryEngine overSystemTables(Store store, Timestamps clock, Node node) {
-    IndexLookup none =
-        (table, index, term, range) -> {
-          throw new IllegalArgumentException(table + " is not a system view");
-        };
-    return new StoreEngine(store, none, clock, node);
   }
 
   @Override

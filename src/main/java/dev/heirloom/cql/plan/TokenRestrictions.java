@@ -34,7 +34,7 @@ public final class TokenRestrictions {
       throw invalid(operator + " cannot be used with the token function");
     }
     bounds.keySet().forEach(other -> Where.checkBounds("The token", other, operator));
-    DataType type = Tokens.typeOf(terms.partitioner());
+    DataType type = terms.partitioner().tokenType();
     bounds.put(operator, terms.compile(relation.operand(), "partition key token", type));
   }
 
@@ -51,8 +51,7 @@ public final class TokenRestrictions {
     Position last = null;
     for (Map.Entry<Operator, Value> bound : bounds.entrySet()) {
       Operator operator = bound.getKey();
-      Token token =
-          Tokens.fromValue(bound.getValue().required(scope, "token"), terms.partitioner());
+      Token token = terms.partitioner().fromValue(bound.getValue().required(scope, "token"));
       if (operator == Operator.EQ || operator.isLowerBound()) {
         first = operator == Operator.GT ? Position.after(token) : Position.before(token);
       }

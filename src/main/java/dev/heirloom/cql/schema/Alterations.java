@@ -9,7 +9,7 @@ import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Index;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
-import dev.heirloom.model.Tuning;
+import dev.heirloom.model.TableOptions;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.ColumnToCollectionType;
@@ -37,7 +37,7 @@ final class Alterations {
       throw invalid("Cannot add new column to a COMPACT STORAGE table");
     }
     Set<String> names = new HashSet<>();
-    Set<String> dropped = stored.options().getMap(Tuning.DROPPED_COLUMNS).keySet();
+    Set<String> dropped = stored.options().droppedColumns().keySet();
     for (ColumnDefinition column : columns) {
       if (table.findColumn(column.name()).isPresent() || !names.add(column.name())) {
         throw invalid(
@@ -80,7 +80,7 @@ final class Alterations {
       throw invalid("Cannot drop columns from a non-CQL3 table");
     }
     Map<Bytes, ColumnSpec> columns = new LinkedHashMap<>(stored.columns());
-    Map<String, String> dropped = new HashMap<>(stored.options().getMap(Tuning.DROPPED_COLUMNS));
+    TableOptions options = stored.options();
     for (String name : names) {
       Column column = table.column(name);
       if (column.isPrimaryKey()) {
@@ -88,11 +88,9 @@ final class Alterations {
       }
       checkNotIndexed(column, stored, "drop");
       columns.remove(column.id());
-      dropped.put(name, Long.toString(now));
+      options = options.withDroppedColumn(name, now);
     }
-    return stored
-        .withColumns(columns.values())
-        .withOptions(stored.options().with(Tuning.DROPPED_COLUMNS, dropped));
+    return stored.withColumns(columns.values()).withOptions(options);
   }
 
   /** Only names that no cell holds can change. A Thrift family's default names become declared. */

@@ -101,7 +101,7 @@ public final class CqlTable {
       case DENSE -> components(stored.comparator(), Role.CLUSTERING);
       case STATIC -> List.of();
       case SUPER -> stored.nameTypes().subList(0, dense ? 2 : 1);
-      case CQL -> stored.nameTypes().subList(0, stored.clusteringWidth());
+      case CQL -> stored.nameTypes().subList(0, stored.cells().clusteringWidth());
     };
   }
 

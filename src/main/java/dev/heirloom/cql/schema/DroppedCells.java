@@ -7,12 +7,10 @@ import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.RowMutation;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
-import dev.heirloom.model.Tuning;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Row;
 import dev.heirloom.store.Store;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.Composite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -26,20 +24,19 @@ record DroppedCells(Store store) {
   private static final int CELLS_PER_WRITE = 1_000;
 
   void erase(Table table, List<String> columns) {
-    Set<String> dropped = table.options().getMap(Tuning.DROPPED_COLUMNS).keySet();
+    Set<String> dropped = table.options().droppedColumns().keySet();
     Set<Bytes> names =
         columns.stream().filter(dropped::contains).map(Bytes::ofUtf8).collect(Collectors.toSet());
     if (names.isEmpty()) {
       return;
     }
-    int position = table.clusteringWidth();
+
     List<RowMutation> deletions = new ArrayList<>();
     try (Cursor<Row> rows =
         store.scan(table, KeyRange.ALL, List.of(), Selection.ALL, Consistency.ONE)) {
       for (Row row = rows.next(); row != null; row = rows.next()) {
         for (Cell cell = row.cells().next(); cell != null; cell = row.cells().next()) {
-          List<Bytes> parts = Composite.decode(cell.name()).components();
-          if (parts.size() > position && names.contains(parts.get(position))) {
+          if (names.contains(table.cells().columnNameIn(cell.name()))) {
             Change delete = new Change.Delete(cell.name(), cell.timestamp());
             deletions.add(new RowMutation(table, row.key(), List.of(delete)));
           }

@@ -3,17 +3,17 @@ package dev.heirloom.cql.schema;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.parse.Properties;
+import dev.heirloom.model.CqlOptions;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
 import dev.heirloom.model.Tuning;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
 /** Reads a table's WITH clause, in the spellings of Cassandra 2.2 and of 3.11. */
 final class OptionsReader {
-  private static final Map<String, Tuning> CONSTANTS =
+  private static final Map<String, Tuning<?>> CONSTANTS =
       Map.of(
           "bloom_filter_fp_chance", Tuning.BLOOM_FILTER_FP_CHANCE,
           "caching", Tuning.CACHING,
@@ -37,7 +37,7 @@ final class OptionsReader {
       options = withConstant(options, constant.getKey(), constant.getValue());
     }
     for (Map.Entry<String, Map<String, String>> map : properties.maps().entrySet()) {
-      options = withMap(options, map.getKey(), new HashMap<>(map.getValue()));
+      options = withMap(options, map.getKey(), map.getValue());
     }
     if (table.isCounter() && options.defaultTtl() > 0) {
       throw invalid("Cannot set default_time_to_live on a table with counters");
@@ -54,17 +54,15 @@ final class OptionsReader {
   }
 
   private static TableOptions withConstant(TableOptions old, String name, String value) {
-    Tuning tuning = CONSTANTS.get(name);
+    Tuning<?> tuning = CONSTANTS.get(name);
     if (tuning != null) {
       return old.with(tuning, value);
     }
     return switch (name) {
-      case "comment" ->
-          new TableOptions(value, old.gcGraceSeconds(), old.defaultTtl(), old.tuning());
-      case "gc_grace_seconds" ->
-          new TableOptions(old.comment(), integer(name, value), old.defaultTtl(), old.tuning());
+      case "comment" -> old.with(value, old.gcGraceSeconds(), old.defaultTtl());
+      case "gc_grace_seconds" -> old.with(old.comment(), integer(name, value), old.defaultTtl());
       case "default_time_to_live" ->
-          new TableOptions(old.comment(), old.gcGraceSeconds(), integer(name, value), old.tuning());
+          old.with(old.comment(), old.gcGraceSeconds(), integer(name, value));
       default -> {
         if (!IGNORED.contains(name)) {
           throw unknown(name);
@@ -77,35 +75,10 @@ final class OptionsReader {
   private static TableOptions withMap(TableOptions old, String name, Map<String, String> map) {
     return switch (name) {
       case "caching" -> old.with(Tuning.CACHING, map);
-      case "compaction" -> withCompaction(old, map);
-      case "compression" -> old.with(Tuning.COMPRESSION_PARAMETERS, compression(map));
+      case "compaction" -> CqlOptions.withCompaction(old, map);
+      case "compression" -> CqlOptions.withCompression(old, map);
       default -> throw unknown(name);
     };
-  }
-
-  private static TableOptions withCompaction(TableOptions old, Map<String, String> map) {
-    String strategy = map.remove("class");
-    if (strategy == null) {
-      throw invalid("Missing sub-option 'class' for the 'compaction' option");
-    }
-    TableOptions options = old.with(Tuning.COMPACTION_STRATEGY_CLASS, strategy);
-    if (map.containsKey("min_threshold")) {
-      options = options.with(Tuning.MIN_COMPACTION_THRESHOLD, map.get("min_threshold"));
-    }
-    if (map.containsKey("max_threshold")) {
-      options = options.with(Tuning.MAX_COMPACTION_THRESHOLD, map.get("max_threshold"));
-    }
-    return options.with(Tuning.COMPACTION_STRATEGY_OPTIONS, map);
-  }
-
-  private static Map<String, String> compression(Map<String, String> given) {
-    Map<String, String> in22 = new HashMap<>();
-    given.forEach(
-        (option, value) ->
-            in22.put(
-                option.equals("class") ? Tuning.COMPRESSOR : option.replace("_in_kb", "_kb"),
-                value));
-    return "false".equalsIgnoreCase(in22.remove("enabled")) ? Map.of() : in22;
   }
 
   private static int integer(String name, String value) {

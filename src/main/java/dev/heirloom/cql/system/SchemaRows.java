@@ -34,16 +34,13 @@ final class SchemaRows {
   static Map<String, Object> ofTable(Table table) {
     TableOptions options = table.options();
     Map<String, Object> row = startRow(table);
-    for (Tuning setting : Tuning.values()) {
-      row.put(
-          setting.key(),
-          setting == Tuning.DROPPED_COLUMNS ? options.getMap(setting) : options.get(setting));
-    }
+    Tuning.ALL.forEach(setting -> row.put(setting.key(), Tuning.format(options.get(setting))));
+    row.put("dropped_columns", options.droppedColumns());
     boolean isSuper = table.layout() == Layout.SUPER;
     row.put("type", isSuper ? "Super" : "Standard");
-    row.put("comparator", isSuper ? table.nameTypes().get(0) : table.comparator());
+    row.put("comparator", table.cells().outerNameType());
     if (isSuper) {
-      row.put("subcomparator", table.nameTypes().get(1));
+      row.put("subcomparator", table.cells().innerNameType());
     }
     row.put("cf_id", table.id());
     row.put("comment", options.comment());

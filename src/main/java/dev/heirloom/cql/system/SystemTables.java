@@ -14,6 +14,7 @@ import dev.heirloom.model.Permissions;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.store.Store;
+import dev.heirloom.store.Topology;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,9 +54,9 @@ public final class SystemTables {
 
   private final Map<String, Table> tables = new HashMap<>();
   private final Store store;
-  private final Node node;
+  private final Topology node;
 
-  public SystemTables(Store store, Node node) {
+  public SystemTables(Store store, Topology node) {
     this.store = store;
     this.node = node;
     for (String definition : DEFINITIONS) {
@@ -78,7 +79,7 @@ public final class SystemTables {
             .filter(each -> Schema.isSystemKeyspace(each.name()) || permissions.maySee(each.name()))
             .toList();
     Stream<Table> families = visible.stream().flatMap(each -> each.tables().values().stream());
-    NodeRows nodes = new NodeRows(node, store.ring(), schema.version());
+    NodeRows nodes = new NodeRows(node, node.settings().listen(), schema.version());
     Stream<Map<String, Object>> rows =
         switch (view.stored().name()) {
           case "local" -> Stream.of(nodes.local());

@@ -1,11 +1,9 @@
 package dev.heirloom.server.net;
 
-import dev.heirloom.server.Conversation;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.ThrottledLog;
-import dev.heirloom.type.ByteSink;
-import dev.heirloom.type.Bytes;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
 import javax.net.ssl.SSLContext;
@@ -14,29 +12,35 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One client's socket. A thread of its own reads a call, answers it, and reads the next. */
-final class Connection {
+/** One client's socket, which a thread of its own serves. */
+public final class Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
   private final Socket socket;
   private final Limits limits;
   private final ThrottledLog log;
-  private final MemoryBudget.Lease lease;
+  private final MemoryBudget budget;
+
+  /** The socket, or the TLS on top of it. */
+  private Socket stream;
+
   private volatile boolean stopping;
 
   Connection(Socket socket, Limits limits, MemoryBudget budget, ThrottledLog log) {
     this.socket = socket;
     this.limits = limits;
     this.log = log;
-    this.lease = budget.lease(this::evict);
+    this.budget = budget;
+    this.stream = socket;
   }
 
   /** Answers calls until the client leaves, misbehaves or is told to stop. */
-  void serve(Conversation.Factory conversations, @Nullable SSLContext tls) {
-    try (Socket stream = tls == null ? socket : secure(tls)) {
+  void serve(Protocol protocol, @Nullable SSLContext tls) {
+    try (Socket opened = tls == null ? socket : secure(tls)) {
+      stream = opened;
       socket.setTcpNoDelay(true);
       socket.setKeepAlive(true);
-      serveCalls(stream, conversations.begin(socket.getInetAddress(), socket.getLocalAddress()));
+      protocol.serve(this);
     } catch (ProtocolException e) {
       logClosing(String.valueOf(e.getMessage()));
     } catch (SSLException e) {
@@ -54,53 +58,38 @@ final class Connection {
     return tls.getSocketFactory().createSocket(socket, null, true);
   }
 
-  private void serveCalls(Socket stream, Conversation conversation) throws IOException {
-    FrameReader requests = new FrameReader(stream, lease);
-    FrameWriter answers = new FrameWriter(stream.getOutputStream(), lease, limits.answerBytes());
-    while (!stopping) {
-      try {
-        serveCall(conversation, requests, answers);
-      } finally {
-        lease.release();
-      }
-    }
+  public InetAddress peer() {
+    return socket.getInetAddress();
   }
 
-  private void serveCall(Conversation conversation, FrameReader requests, FrameWriter answers)
-      throws IOException {
-    int length = requests.nextLength();
-    if (length > limits.frameBytes() || !requests.makeRoomToRead(length)) {
-      String reason = length > limits.frameBytes() ? tooLarge(length) : Frames.BUSY;
-      refuse(conversation, requests.peek(length), length, reason, answers);
-      requests.skip(length);
-      return;
-    }
-    Bytes request = requests.read(length);
-    if (requests.makeRoomToDecode(length)) {
-      ByteSink answer = answers.begin();
-      conversation.answer(request, answer);
-      answers.send(answer);
-    } else {
-      refuse(conversation, request, length, Frames.BUSY, answers);
-    }
+  /** The address at which the client reached this server. */
+  public InetAddress local() {
+    return socket.getLocalAddress();
   }
 
-  private void refuse(
-      Conversation conversation, Bytes start, int length, String reason, FrameWriter answers)
-      throws IOException {
-    ByteSink answer = answers.begin();
-    try {
-      conversation.refuse(start, reason, answer);
-    } catch (ProtocolException e) {
-      throw new ProtocolException("it sent a frame length of " + length + " and no Thrift call");
-    }
+  /** Whether the server is shutting down, so that no further request should be read. */
+  public boolean isStopping() {
+    return stopping;
+  }
+
+  /** A share of the memory budget, for one request at a time. */
+  public MemoryBudget.Lease newLease() {
+    return budget.lease(this::evict);
+  }
+
+  /** The connection's input. Ask for it once. */
+  public FrameReader newReader() throws IOException {
+    return new FrameReader(stream);
+  }
+
+  /** Several writers may share the connection, each on one thread at a time. */
+  public FrameWriter newWriter(MemoryBudget.Lease lease, int headerBytes) throws IOException {
+    return new FrameWriter(stream, lease, headerBytes, limits.answerBytes());
+  }
+
+  /** Logs that a request was refused unread. */
+  public void logRefusal(String reason) {
     log.warn("Refused a request on " + this + ": " + reason);
-    answers.send(answer);
-  }
-
-  private String tooLarge(int length) {
-    return "The request of %d bytes is larger than the frame limit of %d: send smaller batches"
-        .formatted(length, limits.frameBytes());
   }
 
   /** Ends the connection once the call in flight, if any, is answered. */
@@ -114,7 +103,7 @@ final class Connection {
   }
 
   /** Ends the connection now. This closes the socket under any TLS, so it never blocks. */
-  void abort() {
+  public void abort() {
     try {
       socket.close();
     } catch (IOException e) {

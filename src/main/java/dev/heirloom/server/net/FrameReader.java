@@ -1,21 +1,24 @@
 package dev.heirloom.server.net;
 
-import static dev.heirloom.server.net.Frames.FIRST_BUFFER_BYTES;
-import static dev.heirloom.server.net.Frames.HEADER_BYTES;
-import static dev.heirloom.server.net.Frames.OWN_BUFFER_BYTES;
-import static dev.heirloom.server.net.Frames.TRANSFER_BYTES;
-
 import dev.heirloom.type.Bytes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.ProtocolException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.Arrays;
 
 /** Cuts a connection's input into frames. Buffers grow with what arrives, not what is claimed. */
-final class FrameReader {
+public final class FrameReader {
+  /** The buffers of a new connection. */
+  static final int FIRST_BUFFER_BYTES = 1024;
+
+  /** The largest buffer that a connection keeps. Larger ones come from the {@link MemoryBudget}. */
+  static final int OWN_BUFFER_BYTES = 16 * 1024;
+
+  /** The most to read or write at once: the JDK keeps a native buffer of that size per thread. */
+  static final int TRANSFER_BYTES = 128 * 1024;
+
   /** Enough for the method name and sequence number that an answer must repeat. */
   private static final int MESSAGE_HEAD_BYTES = 64;
 
@@ -29,61 +32,50 @@ final class FrameReader {
 
   private final Socket socket;
   private final InputStream input;
-  private final MemoryBudget.Lease lease;
+
   private byte[] buffer = new byte[FIRST_BUFFER_BYTES];
   private int start;
   private int end;
-  private boolean hasSpoken;
 
-  FrameReader(Socket socket, MemoryBudget.Lease lease) throws IOException {
+  FrameReader(Socket socket) throws IOException {
     this.socket = socket;
     this.input = socket.getInputStream();
-    this.lease = lease;
   }
 
   /**
-   * Waits for the next frame, and gives the length that it claims.
+   * Waits for the next {@code count} bytes, and shows all that have arrived without consuming any.
    *
    * @throws EOFException if the client has gone
-   * @throws ProtocolException if the client speaks something else
    */
-  int nextLength() throws IOException {
-    fill(HEADER_BYTES);
-    Bytes opening = buffered();
-    if (hasSpoken && opening.getInt(0) == 0) {
-      // Hector and Astyanax flush before they close, which sends an empty frame.
-      throw new EOFException();
-    }
-    ProtocolSniffer.check(opening);
-    hasSpoken = true;
-    start += HEADER_BYTES;
-    return opening.getInt(0);
+  public Bytes await(int count) throws IOException {
+    fill(count);
+    return buffered();
   }
 
   /**
    * Gets ready to {@link #read} a message. False means that there is no memory for it. A client has
    * to fill the connection's own buffer before it is given more.
    */
-  boolean makeRoomToRead(int length) throws IOException {
+  public boolean makeRoomToRead(int length, MemoryBudget.Lease lease) throws IOException {
     fill(Math.min(length, OWN_BUFFER_BYTES));
     return length <= OWN_BUFFER_BYTES || lease.take(length);
   }
 
   /** The message, which is valid until the next frame is read. */
-  Bytes read(int length) throws IOException {
+  public Bytes read(int length, MemoryBudget.Lease lease) throws IOException {
     if (length > OWN_BUFFER_BYTES) {
-      return readLarge(length);
+      return readLarge(length, lease);
     }
     start += length;
     return Bytes.wrap(buffer, start - length, length);
   }
 
   /** Takes the memory to work on a message that has been read. False means that there is none. */
-  boolean makeRoomToDecode(int length) {
+  public boolean makeRoomToDecode(int length, MemoryBudget.Lease lease) {
     return length <= OWN_BUFFER_BYTES || lease.take(DECODING_FACTOR * length);
   }
 
-  private Bytes readLarge(int length) throws IOException {
+  private Bytes readLarge(int length, MemoryBudget.Lease lease) throws IOException {
     byte[] message = buffered().toArray();
     int filled = message.length;
     start = end;
@@ -101,7 +93,7 @@ final class FrameReader {
   }
 
   /** The start of a message that will not be read, or as much of it as arrives promptly. */
-  Bytes peek(int length) throws IOException {
+  public Bytes peek(int length) throws IOException {
     socket.setSoTimeout(MESSAGE_HEAD_MILLIS);
     try {
       fill(Math.min(length, MESSAGE_HEAD_BYTES));
@@ -114,7 +106,7 @@ final class FrameReader {
   }
 
   /** Throws a message away as it arrives, so that the connection stays usable. */
-  void skip(int length) throws IOException {
+  public void skip(int length) throws IOException {
     int left = length;
     while (left > 0) {
       int count = Math.min(left, OWN_BUFFER_BYTES);

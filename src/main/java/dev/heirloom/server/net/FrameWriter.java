@@ -1,56 +1,68 @@
 package dev.heirloom.server.net;
 
-import static dev.heirloom.server.net.Frames.FIRST_BUFFER_BYTES;
-import static dev.heirloom.server.net.Frames.HEADER_BYTES;
-import static dev.heirloom.server.net.Frames.OWN_BUFFER_BYTES;
-import static dev.heirloom.server.net.Frames.TRANSFER_BYTES;
+import static dev.heirloom.server.net.FrameReader.FIRST_BUFFER_BYTES;
+import static dev.heirloom.server.net.FrameReader.OWN_BUFFER_BYTES;
+import static dev.heirloom.server.net.FrameReader.TRANSFER_BYTES;
 
 import dev.heirloom.model.RequestException;
 import dev.heirloom.type.ByteSink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ref.WeakReference;
+import java.net.Socket;
 import java.util.Arrays;
 
 /** Gives a connection's answers room to be written in, and sends them as frames. */
-final class FrameWriter implements ByteSink.Growth {
+public final class FrameWriter implements ByteSink.Growth {
   private static final int LARGEST_SPARE = 1 << 20;
 
+  private final Socket socket;
   private final OutputStream output;
   private final MemoryBudget.Lease lease;
+  private final int headerBytes;
   private final int answerLimit;
   private byte[] buffer = new byte[FIRST_BUFFER_BYTES];
 
   /** The last large array, for a client that pages. Held weakly, so it takes nobody's memory. */
   private WeakReference<byte[]> spare = new WeakReference<>(null);
 
-  FrameWriter(OutputStream output, MemoryBudget.Lease lease, int answerLimit) {
-    this.output = output;
+  FrameWriter(Socket socket, MemoryBudget.Lease lease, int headerBytes, int answerLimit)
+      throws IOException {
+    this.socket = socket;
+    this.output = socket.getOutputStream();
+    this.headerBytes = headerBytes;
     this.lease = lease;
     this.answerLimit = answerLimit;
   }
 
-  /** A sink for one message. It throws {@link RequestException} if that gets too large. */
-  ByteSink begin() {
-    return new ByteSink(buffer, this).putInt(0);
+  /**
+   * A sink for one frame, which starts with room for the header. It throws {@link RequestException}
+   * if it gets too large.
+   */
+  public ByteSink begin() {
+    ByteSink frame = new ByteSink(buffer, this);
+    frame.reserve(headerBytes);
+    return frame;
   }
 
-  void send(ByteSink frame) throws IOException {
+  /** Sends a frame whose header has been filled in. Frames of several writers never mix. */
+  public void send(ByteSink frame) throws IOException {
     int size = frame.size();
-    frame.setInt(0, size - HEADER_BYTES);
-    lease.beginTransit();
-    for (int sent = 0; sent < size; sent += TRANSFER_BYTES) {
-      if (sent > 0) {
-        lease.moved(TRANSFER_BYTES);
+    synchronized (socket) {
+      lease.beginTransit();
+      for (int sent = 0; sent < size; sent += TRANSFER_BYTES) {
+        if (sent > 0) {
+          lease.moved(TRANSFER_BYTES);
+        }
+        output.write(frame.array(), sent, Math.min(size - sent, TRANSFER_BYTES));
       }
-      output.write(frame.array(), sent, Math.min(size - sent, TRANSFER_BYTES));
+      lease.endTransit();
     }
-    lease.endTransit();
   }
 
   @Override
   public byte[] grow(byte[] full, int needed) {
-    int largest = HEADER_BYTES + answerLimit;
+    int largest = headerBytes + answerLimit;
     if (needed > largest) {
       throw RequestException.invalid(
           "The answer is larger than the limit of "
@@ -80,7 +92,7 @@ final class FrameWriter implements ByteSink.Growth {
   private void lease(int size, byte[] replaced) {
     int leased = replaced.length > OWN_BUFFER_BYTES ? replaced.length : 0;
     if (!lease.take(size - leased)) {
-      throw RequestException.invalid(Frames.BUSY);
+      throw RequestException.invalid(MemoryBudget.BUSY);
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.heirloom.server.net;
 
-import dev.heirloom.server.Conversation;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.Threads;
 import dev.heirloom.server.ThrottledLog;
@@ -10,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,35 +18,35 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Thrift port. Each connection gets a thread that blocks on its socket, which is the cheapest way
- * to serve a call: one read, one write and no hand-over.
+ * A server's ports, which share one limit on connections and one memory budget. Each connection
+ * gets a thread that blocks on its socket, which is the cheapest way to serve a call: one read, one
+ * write and no hand-over.
  */
 public final class Listener implements AutoCloseable {
   private static final int BACKLOG = 1_024;
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
   private static final Duration TIME_TO_TAKE_ANSWERS = Duration.ofSeconds(10);
 
-  private final ServerSocket socket;
+  private final List<Port> ports = new ArrayList<>();
   private final Limits limits;
   private final @Nullable SSLContext tls;
   private final MemoryBudget budget;
   private final ThrottledLog log = new ThrottledLog(Listener.class);
   private final Map<Connection, Thread> connections = new ConcurrentHashMap<>();
-  private @Nullable Thread acceptor;
 
-  private Listener(ServerSocket socket, Limits limits, @Nullable SSLContext tls) {
-    this.socket = socket;
+  public Listener(Limits limits, @Nullable SSLContext tls) {
+
     this.limits = limits;
     this.tls = tls;
     this.budget = new MemoryBudget(limits.bufferedBytes());
   }
 
-  /** Takes the port. Clients that connect wait until {@link #start}. */
-  public static Listener bind(InetSocketAddress address, Limits limits, @Nullable SSLContext tls)
-      throws IOException {
+  /** Takes a port. Clients that connect wait until {@link Port#start}. */
+  public Port bind(InetSocketAddress address) throws IOException {
     try {
-      return new Listener(
-          new ServerSocket(address.getPort(), BACKLOG, address.getAddress()), limits, tls);
+      Port port = new Port(new ServerSocket(address.getPort(), BACKLOG, address.getAddress()));
+      ports.add(port);
+      return port;
     } catch (BindException e) {
       throw new IOException(
           "cannot listen on %s:%d (%s): stop what uses it, or choose another address or port"
@@ -55,13 +55,24 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  public void start(Conversation.Factory conversations) {
-    acceptor = Threads.daemon("accept-" + socket.getLocalPort(), () -> acceptAll(conversations));
-    acceptor.start();
-  }
+  /** One port that has been taken. It closes with its listener. */
+  public final class Port {
+    private final ServerSocket socket;
+    private @Nullable Thread acceptor;
 
-  public InetSocketAddress address() {
-    return new InetSocketAddress(socket.getInetAddress(), socket.getLocalPort());
+    private Port(ServerSocket socket) {
+      this.socket = socket;
+    }
+
+    public void start(Protocol protocol) {
+      acceptor =
+          Threads.daemon("accept-" + socket.getLocalPort(), () -> acceptAll(socket, protocol));
+      acceptor.start();
+    }
+
+    public InetSocketAddress address() {
+      return new InetSocketAddress(socket.getInetAddress(), socket.getLocalPort());
+    }
   }
 
   public int connectionCount() {
@@ -73,10 +84,10 @@ public final class Listener implements AutoCloseable {
     return budget.used();
   }
 
-  private void acceptAll(Conversation.Factory conversations) {
+  private void acceptAll(ServerSocket socket, Protocol protocol) {
     while (!socket.isClosed()) {
       try {
-        admit(socket.accept(), conversations);
+        admit(socket.accept(), protocol);
       } catch (IOException | OutOfMemoryError e) {
         if (!socket.isClosed()) {
           log.warn("Cannot accept a connection; check the limits on files and threads: " + e);
@@ -86,7 +97,7 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  private void admit(Socket client, Conversation.Factory conversations) {
+  private synchronized void admit(Socket client, Protocol protocol) {
     Connection connection = new Connection(client, limits, budget, log);
     if (connections.size() >= limits.connections()) {
       log.warn(
@@ -95,8 +106,7 @@ public final class Listener implements AutoCloseable {
       connection.abort();
       return;
     }
-    Thread thread =
-        Threads.daemon("client-" + client.getPort(), () -> serve(connection, conversations));
+    Thread thread = Threads.daemon("client-" + client.getPort(), () -> serve(connection, protocol));
     connections.put(connection, thread);
     try {
       thread.start();
@@ -107,20 +117,24 @@ public final class Listener implements AutoCloseable {
     }
   }
 
-  private void serve(Connection connection, Conversation.Factory conversations) {
+  private void serve(Connection connection, Protocol protocol) {
     try {
-      connection.serve(conversations, tls);
+      connection.serve(protocol, tls);
     } finally {
       connections.remove(connection);
     }
   }
 
-  /** Frees the port, and returns once the calls in flight are answered and all threads are gone. */
+  /**
+   * Frees the ports, and returns once the calls in flight are answered and all threads are gone.
+   */
   @Override
   public void close() throws IOException {
-    socket.close();
-    if (acceptor != null) {
-      Threads.awaitEnd(acceptor);
+    for (Port port : ports) {
+      port.socket.close();
+      if (port.acceptor != null) {
+        Threads.awaitEnd(port.acceptor);
+      }
     }
     List<Thread> threads = List.copyOf(connections.values());
     connections.keySet().forEach(Connection::stop);

@@ -18,7 +18,12 @@ import java.util.concurrent.locks.ReentrantLock;
  * has stalled. And if all holders wait for more, so that none would ever give back, it overdraws:
  * use is bounded by the budget plus one call.
  */
-final class MemoryBudget {
+public final class MemoryBudget {
+  /** What a client is told when no memory came free in time. */
+  public static final String BUSY =
+      "The server has no memory free for large requests and answers: try again, or use smaller"
+          + " batches and pages";
+
   /** A client has stalled once it falls this far behind a pace of a megabyte a second. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
@@ -79,8 +84,8 @@ final class MemoryBudget {
     }
   }
 
-  /** One connection's share, for use by that connection's thread. */
-  final class Lease {
+  /** One request's share, for one thread at a time. */
+  public final class Lease {
     private final Runnable evict;
     private final Condition turn = lock.newCondition();
     private long held;
@@ -93,7 +98,7 @@ final class MemoryBudget {
     }
 
     /** Adds to the lease, waiting if need be. False means that no memory came free in time. */
-    boolean take(long bytes) {
+    public boolean take(long bytes) {
       lock.lock();
       waiters.push(this);
       waiting = true;
@@ -158,7 +163,7 @@ final class MemoryBudget {
     }
 
     /** Gives everything back. This costs nothing if nothing is held. */
-    void release() {
+    public void release() {
       if (held == 0) {
         return;
       }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.heirloom.model.RequestException;
-import dev.heirloom.server.Conversation;
 import dev.heirloom.server.Limits;
 import dev.heirloom.testing.Ports;
+import dev.heirloom.thriftapi.ThriftFraming;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import java.io.DataInputStream;
@@ -33,6 +33,7 @@ class ListenerTest {
   private final Semaphore mayAnswer = new Semaphore(Integer.MAX_VALUE);
   private final List<Socket> clients = new ArrayList<>();
   private Listener listener;
+  private Listener.Port port;
 
   @AfterEach
   void stop() throws IOException {
@@ -133,13 +134,13 @@ class ListenerTest {
 
   private void start(int connections) throws IOException {
     Limits limits = new Limits(FRAME_LIMIT, ANSWER_LIMIT, connections, 1_000_000, 1);
-    listener =
-        Listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), limits, null);
-    listener.start((peer, local) -> new Echo());
+    listener = new Listener(limits, null);
+    port = listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    port.start(connection -> new ThriftFraming(connection, limits, new Echo()).serve());
   }
 
   private Socket connect() throws IOException {
-    Socket client = new Socket(listener.address().getAddress(), listener.address().getPort());
+    Socket client = new Socket(port.address().getAddress(), port.address().getPort());
     client.setTcpNoDelay(true);
     clients.add(client);
     return client;
@@ -185,7 +186,7 @@ class ListenerTest {
     void run() throws IOException;
   }
 
-  private final class Echo implements Conversation {
+  private final class Echo implements ThriftFraming.Conversation {
     @Override
     public void answer(Bytes request, ByteSink reply) {
       mayAnswer.acquireUninterruptibly();

@@ -1,9 +1,6 @@
 package dev.heirloom.store;
 
-/**
- * Where a store may declare that it departs from the contract. The contract then checks what the
- * store does instead.
- */
+/** Where a store departs from its contract. The contract's tests check what it does instead. */
 public enum Gap {
   /** A cell reports the time that it has left as its TTL. */
   TTLS_COUNT_DOWN("TTLs"),

@@ -1,4 +1,4 @@
-package dev.heirloom.thriftapi;
+package dev.heirloom.family;
 
 import static dev.heirloom.model.RequestException.invalid;
 
@@ -11,24 +11,19 @@ import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
-import dev.heirloom.thrift.Column;
-import dev.heirloom.thrift.ColumnParent;
-import dev.heirloom.thrift.IndexExpression;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.InvalidValueException;
-import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The table that a call names, and the checks of its keys and values, in Cassandra's words. */
-record FamilyValidator(Table table) {
+public record FamilyValidator(Table table) {
   private static final int LONGEST_INDEXED_VALUE = 0xffff;
 
-  /** Finds a table of the connection's keyspace. */
-  static FamilyValidator named(String name, ThriftSession session, Schema schema) {
-    Keyspace keyspace = schema.findKeyspace(session.keyspace()).orElse(null);
+  public static FamilyValidator named(String keyspaceName, String name, Schema schema) {
+    Keyspace keyspace = schema.findKeyspace(keyspaceName).orElse(null);
     if (keyspace == null) {
-      throw invalid("Keyspace " + session.keyspace() + " does not exist");
+      throw invalid("Keyspace " + keyspaceName + " does not exist");
     }
     Table table = keyspace.tables().get(name);
     if (table == null) {
@@ -37,12 +32,12 @@ record FamilyValidator(Table table) {
     return new FamilyValidator(table);
   }
 
-  boolean isSuper() {
+  public boolean isSuper() {
     return table.layout() == Layout.SUPER;
   }
 
   /** Refuses the call unless the table holds counters, or unless it holds none. */
-  FamilyValidator requireCounters(boolean wanted) {
+  public FamilyValidator requireCounters(boolean wanted) {
     if (table.isCounter() != wanted) {
       throw invalid(
           "invalid operation for %scommutative table %s"
@@ -51,11 +46,11 @@ record FamilyValidator(Table table) {
     return this;
   }
 
-  Bytes key(@Nullable ByteBuffer sent) {
-    if (sent == null || !sent.hasRemaining()) {
+  public Bytes key(@Nullable Bytes key) {
+    if (key == null || key.isEmpty()) {
       throw invalid("Key may not be empty");
     }
-    Bytes key = Bytes.wrap(sent);
+
     if (key.length() > Cell.LONGEST_NAME) {
       throw invalid(
           "Key length of " + key.length() + " is longer than maximum of " + Cell.LONGEST_NAME);
@@ -65,27 +60,27 @@ record FamilyValidator(Table table) {
   }
 
   /** A row itself, as the parent of its columns or super columns. */
-  ColumnScope row() {
+  public ColumnScope row() {
     return new ColumnScope(table, null);
   }
 
-  ColumnScope parent(ColumnParent sent) {
-    if (sent.super_column != null && !isSuper()) {
+  public ColumnScope parent(@Nullable Bytes superColumn) {
+    if (superColumn != null && !isSuper()) {
       throw invalid("table alone is required for standard CF " + table.name());
     }
-    return row().within(sent.super_column);
+    return row().within(superColumn);
   }
 
   /** The parent of a column that is written, which in a super family is never the row. */
-  ColumnScope parentOfColumn(ColumnParent sent) {
-    if (sent.super_column == null && isSuper()) {
+  public ColumnScope parentOfColumn(@Nullable Bytes superColumn) {
+    if (superColumn == null && isSuper()) {
       throw invalid("missing mandatory super column name for super CF " + table.name());
     }
-    return parent(sent);
+    return parent(superColumn);
   }
 
   /** The parent of a column that a path or a mutation names. */
-  ColumnScope parentOnPath(@Nullable ByteBuffer superColumn) {
+  public ColumnScope parentOnPath(@Nullable Bytes superColumn) {
     if (isSuper() != (superColumn != null)) {
       throw invalid(
           isSuper()
@@ -96,20 +91,24 @@ record FamilyValidator(Table table) {
   }
 
   /** Checks a column that is to be written, and gives it the table's TTL if it has none. */
-  Change.Put put(ColumnScope parent, Column column) {
-    int ttl = column.isSetTtl() ? checkedTtl(column.ttl) : table.options().defaultTtl();
-    Bytes name = parent.cellName(column.name);
-    if (column.value == null) {
+  public Change.Put put(
+      ColumnScope parent,
+      Bytes column,
+      @Nullable Bytes value,
+      @Nullable Long timestamp,
+      @Nullable Integer givenTtl) {
+    int ttl = givenTtl == null ? table.options().defaultTtl() : checkedTtl(givenTtl);
+    Bytes name = parent.cellName(column);
+    if (value == null) {
       throw invalid("Column value is required");
     }
-    if (!column.isSetTimestamp()) {
+    if (timestamp == null) {
       throw invalid("Column timestamp is required");
     }
-    Bytes value = Bytes.wrap(column.value);
     try {
       table.validatorOf(name).validate(value);
     } catch (InvalidValueException e) {
-      String shown = parent.nameType().format(Bytes.wrap(column.name));
+      String shown = parent.nameType().format(column);
       throw invalid(
           "(%s) [%s][%s][%s] failed validation"
               .formatted(e.getMessage(), table.keyspace(), table.name(), shown));
@@ -117,15 +116,14 @@ record FamilyValidator(Table table) {
     if (value.length() > LONGEST_INDEXED_VALUE) {
       refuseIfIndexed(name, value);
     }
-    return new Change.Put(name, value, column.timestamp, ttl);
+    return new Change.Put(name, value, timestamp, ttl);
   }
 
-  Filter filter(IndexExpression expression) {
+  public Filter filter(Bytes name, Filter.Operator operator, Bytes value) {
     if (isSuper()) {
       throw invalid("super columns are not supported for indexing");
     }
-    Bytes name = Bytes.wrap(expression.column_name);
-    Bytes value = Bytes.wrap(expression.value);
+
     if (value.length() > LONGEST_INDEXED_VALUE) {
       throw invalid("Index expression values may not be larger than 64K");
     }
@@ -139,14 +137,11 @@ record FamilyValidator(Table table) {
           "[%s]=[%s] failed %s validation (%s)"
               .formatted(name.toHex(), value.toHex(), checking, e.getMessage()));
     }
-    return new Filter(
-        row().cellName(expression.column_name),
-        Filter.Operator.valueOf(expression.op.name()),
-        value);
+    return new Filter(row().cellName(name), operator, value);
   }
 
   /** The index of the values under a cell name. */
-  Optional<Index> indexOf(Bytes cellName) {
+  public Optional<Index> indexOf(Bytes cellName) {
     Bytes column = table.columnOf(cellName).map(ColumnSpec::name).orElse(null);
     return table.indexes().stream()
         .filter(index -> index.target() == Index.Target.VALUES && index.column().equals(column))

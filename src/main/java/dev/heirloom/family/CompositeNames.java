@@ -1,4 +1,4 @@
-package dev.heirloom.thriftapi;
+package dev.heirloom.family;
 
 import static dev.heirloom.model.RequestException.invalid;
 
@@ -27,7 +27,7 @@ final class CompositeNames {
   /** CQL must be able to read whatever Thrift writes. */
   private static void checkCqlCell(Composite composite, Bytes name, Table table) {
     List<Bytes> components = composite.components();
-    int position = table.clusteringWidth();
+    int position = table.cells().clusteringWidth();
     if (components.size() <= position) {
       throw invalid(
           "Not enough components (found %d but %d expected) for column name since %s is a CQL3 table"

@@ -1,17 +1,16 @@
-package dev.heirloom.thriftapi;
+package dev.heirloom.family;
 
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.model.Cell;
+import dev.heirloom.model.Change;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
-import dev.heirloom.thrift.SliceRange;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,31 +19,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param superColumn null for a row
  */
-record ColumnScope(Table table, @Nullable Bytes superColumn) {
+public record ColumnScope(Table table, @Nullable Bytes superColumn) {
   private static final int TWO_COMPONENTS_OVERHEAD = 6;
 
-  boolean holdsSuperColumns() {
+  public boolean holdsSuperColumns() {
     return superColumn == null && table.layout() == Layout.SUPER;
   }
 
   /** The type of its children's names. */
-  DataType nameType() {
-    return table.layout() == Layout.SUPER
-        ? table.nameTypes().get(superColumn == null ? 0 : 1)
-        : table.comparator();
+  public DataType nameType() {
+    return superColumn == null ? table.cells().outerNameType() : table.cells().innerNameType();
   }
 
-  boolean couldHold(ByteBuffer name) {
-    return name.hasRemaining() && nameType().accepts(Bytes.wrap(name));
+  public boolean couldHold(Bytes name) {
+    return !name.isEmpty() && nameType().accepts(name);
   }
 
   /** One of this row's super columns, or the row itself if none is named. */
-  ColumnScope within(@Nullable ByteBuffer name) {
+  public ColumnScope within(@Nullable Bytes name) {
     return name == null ? this : new ColumnScope(table, checked(name, "supercolumn"));
   }
 
   /** The stored name of one of its columns. */
-  Bytes cellName(ByteBuffer sent) {
+  public Bytes cellName(Bytes sent) {
     Bytes name = checked(sent, "column");
     if (superColumn != null) {
       return Composite.of(superColumn, name).encode();
@@ -56,23 +53,27 @@ record ColumnScope(Table table, @Nullable Bytes superColumn) {
   }
 
   /** The cells of one child. */
-  Slice child(ByteBuffer name) {
+  public Slice child(Bytes name) {
     return holdsSuperColumns()
         ? Slice.under(Composite.of(checked(name, "column")))
         : Slice.only(cellName(name));
   }
 
+  /** Deletes one child. */
+  public Change delete(Bytes name, long timestamp) {
+    return holdsSuperColumns()
+        ? new Change.DeleteSlice(child(name), timestamp)
+        : new Change.Delete(cellName(name), timestamp);
+  }
+
   /** The cells of all children. */
-  Slice all() {
+  public Slice all() {
     return superColumn == null ? Slice.ALL : Slice.under(Composite.of(superColumn));
   }
 
   /** The cells of the children in a range. */
-  Slice slice(SliceRange range) {
-    if (range.count < 0) {
-      throw invalid("get_slice requires non-negative count");
-    }
-    Slice slice = between(range.start, range.finish, range.reversed);
+  public Slice slice(Bytes start, Bytes finish, boolean reversed) {
+    Slice slice = between(start, finish, reversed);
     if (slice.isInverted(table.comparator())) {
       throw invalid("range finish must come after start in the order of traversal");
     }
@@ -80,17 +81,16 @@ record ColumnScope(Table table, @Nullable Bytes superColumn) {
   }
 
   /** Like {@link #slice}, but the result may be inverted. An empty or absent bound is open. */
-  Slice between(@Nullable ByteBuffer start, @Nullable ByteBuffer finish, boolean reversed) {
+  public Slice between(@Nullable Bytes start, @Nullable Bytes finish, boolean reversed) {
     Bytes from = bound(start, "start", reversed ? Composite.AFTER : Composite.BEFORE);
     Bytes to = bound(finish, "finish", reversed ? Composite.BEFORE : Composite.AFTER);
     return reversed ? new Slice(to, from) : new Slice(from, to);
   }
 
-  private @Nullable Bytes bound(@Nullable ByteBuffer sent, String which, int side) {
-    if (sent == null || !sent.hasRemaining()) {
+  private @Nullable Bytes bound(@Nullable Bytes name, String which, int side) {
+    if (name == null || name.isEmpty()) {
       return superColumn == null ? null : Composite.of(superColumn).withEnd(side).encode();
     }
-    Bytes name = Bytes.wrap(sent);
     if (name.length() > longestName()) {
       throw invalid("range " + which + " length cannot be larger than " + longestName());
     }
@@ -110,8 +110,7 @@ record ColumnScope(Table table, @Nullable Bytes superColumn) {
     return Cell.LONGEST_NAME - TWO_COMPONENTS_OVERHEAD - taken;
   }
 
-  private Bytes checked(ByteBuffer sent, String kind) {
-    Bytes name = Bytes.wrap(sent);
+  private Bytes checked(Bytes name, String kind) {
     if (name.isEmpty()) {
       throw invalid(kind + " name must not be empty");
     }

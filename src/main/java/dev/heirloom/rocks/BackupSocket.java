@@ -1,9 +1,10 @@
-package dev.heirloom.cli;
+package dev.heirloom.rocks;
 
 import static java.net.StandardProtocolFamily.UNIX;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.heirloom.server.Threads;
+import dev.heirloom.syntax.Texts;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * directory, so only those who can already read the data can reach it. The request is the copy's
  * path, and the answer is an error message or nothing.
  */
-final class BackupSocket implements AutoCloseable {
+public final class BackupSocket implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BackupSocket.class);
   private static final String NAME = "backup.socket";
   private static final int LONGEST_PATH_BYTES = 100;
@@ -65,7 +66,7 @@ final class BackupSocket implements AutoCloseable {
   }
 
   /** Has the directory's server make a copy. False means that no server is running there. */
-  static boolean ask(Path directory, Path copy) throws IOException {
+  public static boolean ask(Path directory, Path copy) throws IOException {
     Path file = directory.resolve(NAME);
     if (!Files.exists(file)) {
       return false;
@@ -106,7 +107,7 @@ final class BackupSocket implements AutoCloseable {
       LOG.info("Wrote a backup to {}", copy);
       return "";
     } catch (IOException | RuntimeException e) {
-      return "the server could not write the copy: " + Main.describe(e);
+      return "the server could not write the copy: " + Texts.describe(e);
     }
   }
 

@@ -1,6 +1,6 @@
-package dev.heirloom.server.net;
+package dev.heirloom.thriftapi;
 
-import static dev.heirloom.server.net.Frames.HEADER_BYTES;
+import static dev.heirloom.thriftapi.ThriftFraming.HEADER_BYTES;
 
 import dev.heirloom.type.Bytes;
 import java.net.ProtocolException;

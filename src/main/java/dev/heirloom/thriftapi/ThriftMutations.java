@@ -1,7 +1,10 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.thriftapi.Arguments.optional;
 
+import dev.heirloom.family.ColumnScope;
+import dev.heirloom.family.FamilyValidator;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.RowMutation;
 import dev.heirloom.model.Table;
@@ -19,15 +22,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Gathers and checks what a call changes in one row. */
-final class MutationBuilder {
+final class ThriftMutations {
   private final FamilyValidator family;
   private final Bytes key;
   private final Timestamps timestamps;
   private final List<Change> changes;
 
-  MutationBuilder(FamilyValidator family, ByteBuffer key, int expected, Timestamps timestamps) {
+  ThriftMutations(FamilyValidator family, ByteBuffer key, int expected, Timestamps timestamps) {
     this.family = family;
-    this.key = family.key(key);
+    this.key = family.key(optional(key));
     this.timestamps = timestamps;
     this.changes = new ArrayList<>(expected);
   }
@@ -37,18 +40,18 @@ final class MutationBuilder {
   }
 
   void put(ColumnScope parent, Column column) {
-    changes.add(family.put(parent, column));
+    changes.add(Arguments.put(family, parent, column));
   }
 
   void increment(ColumnScope parent, CounterColumn column) {
-    changes.add(new Change.Increment(parent.cellName(column.name), column.value));
+    changes.add(new Change.Increment(parent.cellName(Bytes.wrap(column.name)), column.value));
   }
 
   void remove(ColumnPath path, long timestamp) {
     if (path.super_column != null && !family.isSuper()) {
       throw invalid("supercolumn may not be specified for standard CF " + path.column_family);
     }
-    ColumnScope parent = family.row().within(path.super_column);
+    ColumnScope parent = family.row().within(optional(path.super_column));
     if (path.column == null) {
       changes.add(new Change.DeleteSlice(parent.all(), timestamp));
     } else if (parent.holdsSuperColumns()) {
@@ -86,10 +89,10 @@ final class MutationBuilder {
     } else if (sent.isSetCounter_column()) {
       increment(family.parentOnPath(null), sent.counter_column);
     } else if (sent.isSetSuper_column()) {
-      ColumnScope parent = family.parentOnPath(sent.super_column.name);
+      ColumnScope parent = family.parentOnPath(optional(sent.super_column.name));
       sent.super_column.columns.forEach(column -> put(parent, column));
     } else {
-      ColumnScope parent = family.parentOnPath(sent.counter_super_column.name);
+      ColumnScope parent = family.parentOnPath(optional(sent.counter_super_column.name));
       sent.counter_super_column.columns.forEach(column -> increment(parent, column));
     }
   }
@@ -103,23 +106,21 @@ final class MutationBuilder {
       throw invalid("Deletion timestamp is not optional for non commutative table " + table.name());
     }
     long timestamp = table.isCounter() ? timestamps.next() : deletion.timestamp;
-    ColumnScope parent = family.row().within(deletion.super_column);
+    ColumnScope parent = family.row().within(optional(deletion.super_column));
     SlicePredicate predicate = deletion.predicate;
     if (predicate == null) {
       changes.add(new Change.DeleteSlice(parent.all(), timestamp));
     } else if (predicate.isSetColumn_names()) {
       predicate.column_names.forEach(name -> deleteChild(parent, name, timestamp));
     } else if (predicate.isSetSlice_range()) {
-      changes.add(new Change.DeleteSlice(parent.slice(predicate.slice_range), timestamp));
+      changes.add(
+          new Change.DeleteSlice(Arguments.slice(parent, predicate.slice_range), timestamp));
     } else {
       throw invalid("A SlicePredicate must be given a list of Columns, a SliceRange, or both");
     }
   }
 
   private void deleteChild(ColumnScope parent, ByteBuffer name, long timestamp) {
-    changes.add(
-        parent.holdsSuperColumns()
-            ? new Change.DeleteSlice(parent.child(name), timestamp)
-            : new Change.Delete(parent.cellName(name), timestamp));
+    changes.add(parent.delete(Bytes.wrap(name), timestamp));
   }
 }

@@ -1,0 +1,219 @@
+package dev.heirloom.store;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.heirloom.model.ColumnSpec;
+import dev.heirloom.model.Index;
+import dev.heirloom.model.Keyspace;
+import dev.heirloom.model.Layout;
+import dev.heirloom.model.Replication;
+import dev.heirloom.model.Schema;
+import dev.heirloom.model.Table;
+import dev.heirloom.model.TableOptions;
+import dev.heirloom.model.Tuning;
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * The stored form of a schema: JSON with types by name and bytes in hex. It lies in data
+ * directories and in the comments of a gateway's tables, so every name in this file is frozen.
+ *
+ * <p>A document without a {@code codec} field is version 1. Write a higher version only into those
+ * documents that an older release would misread.
+ */
+public final class SchemaCodec {
+  private static final int NEWEST_VERSION = 1;
+  private static final String DROPPED_COLUMNS = "dropped_columns";
+
+  private static final Gson GSON = new Gson();
+
+  private SchemaCodec() {}
+
+  /** A stored definition that this release cannot read, because a newer one wrote it. */
+  public static final class NewerVersionException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private NewerVersionException(int version) {
+      super(
+          "its schema is in version %d, from a newer Heirloom; this one reads up to version %d"
+              .formatted(version, NEWEST_VERSION));
+    }
+  }
+
+  /** The keyspaces without their tables, each of which is stored apart. */
+  public static JsonObject encodeKeyspaces(Schema schema) {
+    JsonObject keyspaces = new JsonObject();
+    for (Keyspace keyspace : schema.userKeyspaces().values()) {
+      Replication replication = keyspace.replication();
+      keyspaces.add(
+          keyspace.name(),
+          object(
+              "name", keyspace.name(),
+              "replication",
+                  object("strategy", replication.strategy(), "options", replication.options()),
+              "durableWrites", keyspace.durableWrites(),
+              "tables", object()));
+    }
+    return object("version", schema.version().toString(), "userKeyspaces", keyspaces);
+  }
+
+  public static Schema decodeKeyspaces(JsonObject json) {
+    checkVersion(json);
+    Map<String, Keyspace> keyspaces = new HashMap<>();
+    for (JsonElement element : json.getAsJsonObject("userKeyspaces").asMap().values()) {
+      JsonObject keyspace = element.getAsJsonObject();
+      JsonObject copies = keyspace.getAsJsonObject("replication");
+      Replication replication =
+          new Replication(text(copies, "strategy"), texts(copies.get("options")));
+      String name = text(keyspace, "name");
+      keyspaces.put(
+          name,
+          new Keyspace(name, replication, keyspace.get("durableWrites").getAsBoolean(), Map.of()));
+    }
+    return new Schema(UUID.fromString(text(json, "version")), keyspaces);
+  }
+
+  public static JsonObject encodeTable(Table table) {
+    JsonObject columns = new JsonObject();
+    for (ColumnSpec column : table.columns().values()) {
+      String name = column.name().toHex();
+      columns.add(
+          name,
+          object("name", name, "role", column.role().name(), "type", column.type().toString()));
+    }
+    JsonArray indexes = new JsonArray();
+    for (Index index : table.indexes()) {
+      indexes.add(
+          object(
+              "name",
+              index.name(),
+              "column",
+              index.column().toHex(),
+              "target",
+              index.target().name(),
+              "options",
+              index.options()));
+    }
+    return object(
+        "id", table.id().toString(),
+        "keyspace", table.keyspace(),
+        "name", table.name(),
+        "layout", table.layout().name(),
+        "keyType", table.keyType().toString(),
+        "comparator", table.comparator().toString(),
+        "valueType", table.valueType().toString(),
+        "columns", columns,
+        "indexes", indexes,
+        "options", encodeOptions(table.options()));
+  }
+
+  public static Table decodeTable(JsonObject json) {
+    checkVersion(json);
+    Map<Bytes, ColumnSpec> columns = new LinkedHashMap<>();
+    for (JsonElement element : json.getAsJsonObject("columns").asMap().values()) {
+      JsonObject column = element.getAsJsonObject();
+      Bytes name = Bytes.ofHex(text(column, "name"));
+      columns.put(
+          name,
+          new ColumnSpec(
+              name, ColumnSpec.Role.valueOf(text(column, "role")), type(column, "type")));
+    }
+    List<Index> indexes = new ArrayList<>();
+    for (JsonElement element : json.getAsJsonArray("indexes")) {
+      JsonObject index = element.getAsJsonObject();
+      indexes.add(
+          new Index(
+              text(index, "name"),
+              Bytes.ofHex(text(index, "column")),
+              Index.Target.valueOf(text(index, "target")),
+              texts(index.get("options"))));
+    }
+    return new Table(
+        UUID.fromString(text(json, "id")),
+        text(json, "keyspace"),
+        text(json, "name"),
+        Layout.valueOf(text(json, "layout")),
+        type(json, "keyType"),
+        type(json, "comparator"),
+        type(json, "valueType"),
+        columns,
+        indexes,
+        decodeOptions(json.getAsJsonObject("options")));
+  }
+
+  private static JsonObject encodeOptions(TableOptions options) {
+    Map<String, String> tuning = new TreeMap<>();
+    options.tuning().forEach((setting, value) -> tuning.put(setting.key(), Tuning.format(value)));
+    Map<String, String> dropped = new TreeMap<>();
+    options.droppedColumns().forEach((name, time) -> dropped.put(name, time.toString()));
+    if (!dropped.isEmpty()) {
+      tuning.put(DROPPED_COLUMNS, Tuning.format(dropped));
+    }
+    return object(
+        "comment",
+        options.comment(),
+        "gcGraceSeconds",
+        options.gcGraceSeconds(),
+        "defaultTtl",
+        options.defaultTtl(),
+        "tuning",
+        tuning);
+  }
+
+  private static TableOptions decodeOptions(JsonObject json) {
+    TableOptions options =
+        TableOptions.DEFAULTS.with(
+            text(json, "comment"),
+            json.get("gcGraceSeconds").getAsInt(),
+            json.get("defaultTtl").getAsInt());
+    Map<String, String> tuning = texts(json.get("tuning"));
+    for (Tuning<?> setting : Tuning.ALL) {
+      String value = tuning.get(setting.key());
+      options = value == null ? options : options.with(setting, value);
+    }
+    JsonElement dropped = JsonParser.parseString(tuning.getOrDefault(DROPPED_COLUMNS, "{}"));
+    for (var column : texts(dropped).entrySet()) {
+      options = options.withDroppedColumn(column.getKey(), Long.parseLong(column.getValue()));
+    }
+    return options;
+  }
+
+  private static void checkVersion(JsonObject json) {
+    int version = json.has("codec") ? json.get("codec").getAsInt() : 1;
+    if (version > NEWEST_VERSION) {
+      throw new NewerVersionException(version);
+    }
+  }
+
+  private static JsonObject object(Object... namesAndValues) {
+    JsonObject json = new JsonObject();
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      json.add(namesAndValues[i].toString(), GSON.toJsonTree(namesAndValues[i + 1]));
+    }
+    return json;
+  }
+
+  private static String text(JsonObject json, String name) {
+    return json.get(name).getAsString();
+  }
+
+  private static DataType type(JsonObject json, String name) {
+    return DataType.named(text(json, name));
+  }
+
+  private static Map<String, String> texts(JsonElement json) {
+    Map<String, String> texts = new HashMap<>();
+    json.getAsJsonObject().asMap().forEach((name, value) -> texts.put(name, value.getAsString()));
+    return Map.copyOf(texts);
+  }
+}

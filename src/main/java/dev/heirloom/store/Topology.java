@@ -1,0 +1,97 @@
+package dev.heirloom.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.heirloom.model.Partitioner;
+import dev.heirloom.model.Token;
+import java.net.InetAddress;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a server tells clients about itself and its peers. Every server can serve every row, so the
+ * ring only spreads clients evenly: it has one equal range for each server.
+ */
+public record Topology(Ring ring, Settings settings) {
+  /**
+   * What the operator chose. Clients reuse their own port for every address.
+   *
+   * @param advertised this server's address, or null for the one at which each client reached it
+   * @param peers the addresses of other servers that serve the same data
+   */
+  public record Settings(
+      String clusterName, InetAddress listen, @Nullable String advertised, List<String> peers) {}
+
+  public String clusterName() {
+    return settings.clusterName();
+  }
+
+  public Partitioner partitioner() {
+    return ring.partitioner();
+  }
+
+  public String datacenter() {
+    return ring.datacenter();
+  }
+
+  public String rack() {
+    return "rack1";
+  }
+
+  /** The release of Cassandra whose answers Thrift clients get. */
+  public CassandraRelease release() {
+    return CassandraRelease.V2_2;
+  }
+
+  /** This server's address, for a client that reached it at {@code reached}. */
+  public String address(InetAddress reached) {
+    return requireNonNullElse(settings.advertised(), reached.getHostAddress());
+  }
+
+  /** Each server's address, in an order on which all servers agree. */
+  public List<String> endpoints(InetAddress reached) {
+    Set<String> endpoints = new TreeSet<>(settings.peers());
+    endpoints.add(address(reached));
+    return List.copyOf(endpoints);
+  }
+
+  /** The token at which each server's range ends, and that server's address, in ring order. */
+  public Map<String, String> tokenOwners(InetAddress reached) {
+    List<String> endpoints = endpoints(reached);
+    Map<String, String> owners = new LinkedHashMap<>();
+    for (String endpoint : endpoints) {
+      Token end = partitioner().border(owners.size(), endpoints.size());
+      owners.put(partitioner().format(end), endpoint);
+    }
+    return owners;
+  }
+
+  /** A release of Cassandra that a server can say it is. Clients choose formats by it. */
+  public enum CassandraRelease {
+    V2_2("2.2.19", "3.3.1"),
+    V3_11("3.11.19", "3.4.4");
+
+    /** The version of the Thrift API, which both releases share. */
+    public static final String THRIFT_VERSION = "20.1.0";
+
+    private final String version;
+    private final String cqlVersion;
+
+    CassandraRelease(String version, String cqlVersion) {
+      this.version = version;
+      this.cqlVersion = cqlVersion;
+    }
+
+    public String version() {
+      return version;
+    }
+
+    public String cqlVersion() {
+      return cqlVersion;
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.heirloom.thriftapi;
+
+import dev.heirloom.server.Limits;
+import dev.heirloom.server.net.Connection;
+import dev.heirloom.server.net.FrameReader;
+import dev.heirloom.server.net.FrameWriter;
+import dev.heirloom.server.net.MemoryBudget;
+import dev.heirloom.type.ByteSink;
+import dev.heirloom.type.Bytes;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+
+/** Thrift's framed transport on one connection: each frame is a four-byte length and a message. */
+public final class ThriftFraming {
+  static final int HEADER_BYTES = Integer.BYTES;
+
+  /** The calls of one connection, which arrive one at a time and in order. */
+  public interface Conversation {
+    /**
+     * Appends to {@code reply} the message that answers the one in {@code request}, whose bytes are
+     * reused afterwards. Failed calls are answered too.
+     *
+     * @throws ProtocolException if the request is not a Thrift message, so that nothing can be said
+     *     in reply and the connection should close
+     */
+    void answer(Bytes request, ByteSink reply) throws ProtocolException;
+
+    /**
+     * Appends an error that the client can show, for a request of which only the start was kept.
+     */
+    void refuse(Bytes startOfRequest, String reason, ByteSink reply) throws ProtocolException;
+  }
+
+  private final Connection connection;
+  private final Conversation conversation;
+  private final int frameLimit;
+  private final MemoryBudget.Lease lease;
+  private final FrameReader requests;
+  private final FrameWriter answers;
+  private boolean hasSpoken;
+
+  public ThriftFraming(Connection connection, Limits limits, Conversation conversation)
+      throws IOException {
+    this.connection = connection;
+    this.conversation = conversation;
+    this.frameLimit = limits.frameBytes();
+    this.lease = connection.newLease();
+    this.requests = connection.newReader();
+    this.answers = connection.newWriter(lease, HEADER_BYTES);
+  }
+
+  /** Answers calls until the client leaves, misbehaves or is told to stop. */
+  public void serve() throws IOException {
+    while (!connection.isStopping()) {
+      try {
+        serveFrame(nextLength());
+      } finally {
+        lease.release();
+      }
+    }
+  }
+
+  private int nextLength() throws IOException {
+    Bytes opening = requests.await(HEADER_BYTES);
+    int length = opening.getInt(0);
+    if (hasSpoken && length == 0) {
+      // Hector and Astyanax flush before they close, which sends an empty frame.
+      throw new EOFException();
+    }
+    ProtocolSniffer.check(opening);
+    hasSpoken = true;
+    requests.skip(HEADER_BYTES);
+    return length;
+  }
+
+  private void serveFrame(int length) throws IOException {
+    if (length > frameLimit || !requests.makeRoomToRead(length, lease)) {
+      refuse(
+          requests.peek(length),
+          length,
+          length > frameLimit ? tooLarge(length) : MemoryBudget.BUSY);
+      requests.skip(length);
+      return;
+    }
+    Bytes request = requests.read(length, lease);
+    if (requests.makeRoomToDecode(length, lease)) {
+      ByteSink answer = answers.begin();
+      conversation.answer(request, answer);
+      send(answer);
+    } else {
+      refuse(request, length, MemoryBudget.BUSY);
+    }
+  }
+
+  private void refuse(Bytes start, int length, String reason) throws IOException {
+    ByteSink answer = answers.begin();
+    try {
+      conversation.refuse(start, reason, answer);
+    } catch (ProtocolException e) {
+      throw new ProtocolException("it sent a frame length of " + length + " and no Thrift call");
+    }
+    connection.logRefusal(reason);
+    send(answer);
+  }
+
+  private void send(ByteSink answer) throws IOException {
+    answer.setInt(0, answer.size() - HEADER_BYTES);
+    answers.send(answer);
+  }
+
+  private String tooLarge(int length) {
+    return "The request of %d bytes is larger than the frame limit of %d: send smaller batches"
+        .formatted(length, frameLimit);
+  }
+}
