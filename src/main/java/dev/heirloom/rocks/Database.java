@@ -56,7 +56,11 @@ class Database implements AutoCloseable {
 
     DatabaseOptions options = new DatabaseOptions(opening, cacheBytes);
     try {
-      return new Database(options, RocksDB.open(options.get(), path.toString()));
+      return new Database(
+          options,
+          opening == DatabaseOptions.Opening.READ_ONLY
+              ? RocksDB.openReadOnly(options.get(), path.toString())
+              : RocksDB.open(options.get(), path.toString()));
     } catch (RocksDBException e) {
       options.close();
       throw e;

@@ -36,12 +36,19 @@ final class DatabaseOptions implements AutoCloseable {
     /** A bad record in its log is refused. RocksDB's default would drop all that follows. */
     EXISTING,
     /** Its log ends in a bad record, which is dropped. */
-    TORN
+    TORN,
+    /** As {@link #EXISTING}, for a database whose last writes may be in RocksDB's own log. */
+    FORMAT_1,
+    /** No file is changed. */
+    READ_ONLY,
+    /** A throwaway copy that shares its table files with the real one, and is never compacted. */
+    SHADOW
   }
 
   DatabaseOptions(Opening opening, long cacheBytes) {
     options
         .setCreateIfMissing(opening == Opening.NEW)
+        .setDisableAutoCompactions(opening == Opening.SHADOW)
         .setWalRecoveryMode(
             opening == Opening.TORN
                 ? WALRecoveryMode.PointInTimeRecovery

@@ -5,6 +5,7 @@ import dev.heirloom.rocks.Keys.Section;
 import dev.heirloom.type.Bytes;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * Fills new indexes from a table's cells. It locks a row for one run at a time, so writes go on.
@@ -22,10 +23,19 @@ final class IndexBuilder {
     this.indexes = indexes;
   }
 
+  IndexBuilder(Journal journal, TableSpace table, List<StoredIndex> indexes) {
+    this(journal.database, journal.locks, table, indexes);
+  }
+
   void build() {
+    build(() -> true);
+  }
+
+  /** Returns early, leaving the indexes incomplete, once {@code stillWanted} says no. */
+  void build(BooleanSupplier stillWanted) {
     Bytes runs = Section.RUNS.in(table.space());
     try (KeyScanner older = database.scan()) {
-      for (older.seek(runs); older.isUnder(runs); older.next()) {
+      for (older.seek(runs); older.isUnder(runs) && stillWanted.getAsBoolean(); older.next()) {
         StoredRow row = StoredRow.ofRun(table, older.key());
         List<Cell> cells = Run.decode(older.value(), table.definition());
         if (!entriesOf(row, cells).isEmpty()) {

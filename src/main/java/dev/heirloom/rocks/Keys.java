@@ -18,6 +18,7 @@ import dev.heirloom.type.Bytes;
  * space 04 second row place       a reminder that a tombstone was made by then
  * space 05 term row place         an index entry, in the index's own space
  * space 06 space                  a dropped space that is not yet compacted, in space 0
+ * space 09                        how far an import into the table has come
  * </pre>
  *
  * A space is a number of four bytes. A row is its escaped token, 01 and its escaped key. A place is
@@ -38,7 +39,8 @@ final class Keys {
     EXPIRY_REMINDERS(3),
     TOMBSTONE_REMINDERS(4),
     INDEX(5),
-    DROPPED_SPACES(6);
+    DROPPED_SPACES(6),
+    IMPORT_PROGRESS(9);
 
     private final int tag;
 

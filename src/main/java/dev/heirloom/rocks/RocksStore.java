@@ -43,14 +43,18 @@ public final class RocksStore implements Store {
   private final EditCommitter writes;
   private final Sweeper sweeper;
   private final GroupSync sync;
+  private final Journal journal;
+  private final ImportProgress imports;
 
   RocksStore(DataDirectory directory, Database database, RocksSettings settings, Timestamps clock) {
     this.directory = directory;
     this.database = database;
     this.settings = settings;
     this.clock = clock;
+    journal = new Journal(database, locks);
     reclaimer = new Reclaimer(database);
     catalog = new RocksCatalog(database, locks, reclaimer);
+    imports = new ImportProgress(database, journal, catalog.forWriting());
     ring = new LocalRing(database, catalog, settings.partitioner());
     reads = new SnapshotReader(database, catalog, clock);
     writes = new EditCommitter(database, reclaimer);
@@ -91,6 +95,11 @@ public final class RocksStore implements Store {
   @Override
   public Cursor<Cell> read(Table table, Bytes key, Selection selection, Consistency consistency) {
     return reads.cells(row(available(catalog.stored(table), consistency), key), selection);
+  }
+
+  public Cursor<Cell> readInTurn(
+      Table table, Bytes key, List<Selection> selections, Consistency consistency) {
+    return reads.cellsInTurn(row(available(catalog.stored(table), consistency), key), selections);
   }
 
   @Override
@@ -153,6 +162,26 @@ public final class RocksStore implements Store {
     directory.backUp(database, target);
   }
 
+  public BulkWriter bulk() {
+    return new BulkWriter(catalog, imports, this::writeExactly);
+  }
+
+  private void writeExactly(Table table, List<BulkWriter.Part> parts) {
+    try (RowLocks.Held held =
+            locks.lock(parts.stream().map(BulkWriter.Part::key).toArray(Bytes[]::new));
+        KeyBatch batch = new KeyBatch()) {
+      TableSpace stored = catalog.forWriting().stored(table);
+      Map<Bytes, RowEdit> edits = new HashMap<>();
+      for (BulkWriter.Part part : parts) {
+        RowEdit edit = edits.computeIfAbsent(part.key(), key -> new RowEdit(row(stored, key)));
+        part.cells().forEach(edit::add);
+        part.deletions()
+            .forEach(each -> edit.delete(each.range(), each.range().timestamp(), each.second()));
+      }
+      writes.commit(edits.values(), batch);
+    }
+  }
+
   public long diskBytes() {
     try {
       return directory.bytes();
@@ -184,7 +213,7 @@ public final class RocksStore implements Store {
   /** Removes what has expired or outlived gc_grace, and gives space back where that pays. */
   void tidy() {
     database.dropIdleIterators();
-    sweeper.sweep();
+    sweeper.sweep(imports);
     reclaimer.reclaim();
   }
 
@@ -193,6 +222,7 @@ public final class RocksStore implements Store {
     Map<Bytes, RowEdit> edits = new HashMap<>();
     for (RowMutation mutation : mutations) {
       StoredRow row = row(available(schema.stored(mutation.table()), consistency), mutation.key());
+      imports.remove(row.table());
       edits
           .computeIfAbsent(row.runsPrefix(), prefix -> new RowEdit(row))
           .add(mutation.changes(), timestampOrigin, clock);

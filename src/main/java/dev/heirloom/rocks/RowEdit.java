@@ -60,7 +60,7 @@ final class RowEdit {
     tombstones.add(new Tombstone(place, place.successor(), timestamp, madeAt));
   }
 
-  private void delete(Change.DeleteSlice range, long timestamp, long madeAt) {
+  void delete(Change.DeleteSlice range, long timestamp, long madeAt) {
     DataType comparator = row.definition().comparator();
     NameKey first = NameKey.firstOf(range.slice(), comparator);
     NameKey last = NameKey.lastOf(range.slice(), comparator);
@@ -69,7 +69,7 @@ final class RowEdit {
     tombstones.add(new Tombstone(from, to, timestamp, madeAt));
   }
 
-  private boolean add(Cell cell) {
+  boolean add(Cell cell) {
     return cells.add(new PlacedCell(row.placeOf(cell.name()), cell));
   }
 }

@@ -14,6 +14,7 @@ import dev.heirloom.store.Row;
 import dev.heirloom.type.Bytes;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Opens cursors. Each reads its rows from one snapshot, at one reading of the clock. */
 final class SnapshotReader {
@@ -32,6 +33,31 @@ final class SnapshotReader {
   Cursor<Cell> cells(StoredRow row, Selection selection) {
     KeyScanner scanner = database.scan();
     return new CellCursor(scanner, row, selection, clock.epochSecond()).onClose(scanner::close);
+  }
+
+  Cursor<Cell> cellsInTurn(StoredRow row, List<Selection> selections) {
+    long now = clock.epochSecond();
+    KeyScanner scanner = database.scan();
+    Cursor<Cursor<Cell>> parts =
+        Cursor.over(selections).map(each -> new CellCursor(scanner, row, each, now));
+    return inTurn(parts).onClose(scanner::close);
+  }
+
+  private static <T> Cursor<T> inTurn(Cursor<Cursor<T>> parts) {
+    return new Cursor<>() {
+      private @Nullable Cursor<T> part = Cursor.over(List.of());
+
+      @Override
+      public @Nullable T next() {
+        for (; part != null; part = parts.next()) {
+          T item = part.next();
+          if (item != null) {
+            return item;
+          }
+        }
+        return null;
+      }
+    };
   }
 
   Cursor<Row> rows(Cursor<StoredRow> rows, Selection selection) {

@@ -42,8 +42,11 @@ final class Sweeper {
   }
 
   /** Does all that is due, unless the thread is interrupted. */
-  void sweep() {
+  void sweep(ImportProgress imports) {
     for (TableSpace table : catalog.forWriting().tables().values()) {
+      if (imports.exists(table)) {
+        continue;
+      }
       long now = clock.epochSecond();
       long graceEnded = now - table.definition().options().gcGraceSeconds();
       try {
