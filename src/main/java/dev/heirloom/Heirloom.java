@@ -104,7 +104,14 @@ public final class Heirloom implements AutoCloseable {
             .withPartitioner(settings.partitioner)
             .withSync(settings.directory == null ? Sync.PERIODIC : Sync.ALWAYS);
     Topology.Settings topology =
-        new Topology.Settings(settings.clusterName, settings.listen, null, List.of());
+        new Topology.Settings(
+            settings.clusterName,
+            settings.listen,
+            null,
+            List.of(),
+            settings.datacenter,
+            settings.rack,
+            settings.release);
     Server server =
         new Server(
             new Server.Settings(
@@ -139,7 +146,10 @@ public final class Heirloom implements AutoCloseable {
     private InetAddress listen = InetAddress.getLoopbackAddress();
     private int port;
     private @Nullable Path directory;
-    private String clusterName = "Test Cluster";
+    private String clusterName = Topology.Settings.DEFAULT_CLUSTER_NAME;
+    private @Nullable String datacenter;
+    private String rack = Topology.Settings.DEFAULT_RACK;
+    private Topology.CassandraRelease release = Topology.CassandraRelease.V2_2;
     private Partitioner partitioner = Partitioner.MURMUR3;
     private InstantSource clock = InstantSource.system();
     private @Nullable Path users;
@@ -171,6 +181,30 @@ public final class Heirloom implements AutoCloseable {
     /** Sets the name that clients are told. The default is {@code Test Cluster}. */
     public Builder clusterName(String name) {
       this.clusterName = name;
+      return this;
+    }
+
+    /**
+     * Sets the datacenter that clients are told. By default a keyspace's ring is in one that the
+     * keyspace names, or else in {@code datacenter1}.
+     */
+    public Builder datacenter(String name) {
+      this.datacenter = name;
+      return this;
+    }
+
+    /** Sets the rack that clients are told. The default is {@code rack1}. */
+    public Builder rack(String name) {
+      this.rack = name;
+      return this;
+    }
+
+    /**
+     * Answers Thrift clients as Cassandra {@code 2.2}, which is the default, or as {@code 3.11}.
+     * They differ in the bytes of CQL's collections.
+     */
+    public Builder release(String name) {
+      this.release = Topology.CassandraRelease.named(name);
       return this;
     }
 

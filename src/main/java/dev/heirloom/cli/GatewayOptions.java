@@ -29,12 +29,6 @@ final class GatewayOptions {
   List<InetSocketAddress> nodes = new ArrayList<>();
 
   @Option(
-      names = "--datacenter",
-      paramLabel = "NAME",
-      description = "Its datacenter to use (default: that of the nodes given).")
-  @Nullable String datacenter;
-
-  @Option(
       names = "--cql-user",
       paramLabel = "ROLE",
       description = "Log in to Cassandra as this role, with the password in " + PASSWORD + ".")
@@ -64,17 +58,17 @@ final class GatewayOptions {
 
   /** Whether to be a gateway. Its other options alone would serve an empty local store instead. */
   boolean isChosen() {
-    if (nodes.isEmpty() && (datacenter != null || role != null || usesTls())) {
+    if (nodes.isEmpty() && (role != null || usesTls())) {
       throw new CommandFailure("name Cassandra's nodes with --cql, or leave out its other options");
     }
     return !nodes.isEmpty();
   }
 
-  Backend open() throws IOException {
-    return GatewayBackend.connect(settings(System.getenv()));
+  Backend open(@Nullable String datacenter) throws IOException {
+    return GatewayBackend.connect(settings(datacenter, System.getenv()));
   }
 
-  ClusterSettings settings(Map<String, String> environment) {
+  ClusterSettings settings(@Nullable String datacenter, Map<String, String> environment) {
     return new ClusterSettings(
         nodes,
         datacenter,

@@ -14,10 +14,12 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 /** {@code heirloom serve}. */
 @Command(
@@ -48,7 +50,30 @@ final class ServeCommand implements Callable<Integer> {
       names = "--cluster-name",
       paramLabel = "NAME",
       description = "The name that clients are told (default: ${DEFAULT-VALUE}).")
-  String clusterName = "Test Cluster";
+  String clusterName = Topology.Settings.DEFAULT_CLUSTER_NAME;
+
+  @Option(
+      names = "--datacenter",
+      paramLabel = "NAME",
+      description =
+          "The datacenter that clients are told (default: one that the keyspace names)."
+              + " A gateway uses Cassandra's nodes there (default: that of the nodes given).")
+  @Nullable String datacenter;
+
+  @Option(
+      names = "--rack",
+      paramLabel = "NAME",
+      description = "The rack that clients are told (default: ${DEFAULT-VALUE}).")
+  String rack = Topology.Settings.DEFAULT_RACK;
+
+  @Option(
+      names = "--release",
+      paramLabel = "NUMBER",
+      defaultValue = "2.2",
+      converter = ReleaseName.class,
+      description =
+          "Answer Thrift clients as Cassandra 2.2 (default) or 3.11, whose CQL collections differ.")
+  Topology.CassandraRelease release;
 
   @Option(
       names = "--advertise",
@@ -72,7 +97,7 @@ final class ServeCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Server.Settings settings =
         new Server.Settings(
-            new Topology.Settings(clusterName, listen, advertise, peers),
+            new Topology.Settings(clusterName, listen, advertise, peers, datacenter, rack, release),
             port,
             access.authenticator(listen),
             access.tls(),
@@ -80,7 +105,7 @@ final class ServeCommand implements Callable<Integer> {
             monitoring.observer(),
             new Timestamps(InstantSource.system()));
     try (StopSignal stop = new StopSignal();
-        Server server = new Server(settings, storage::open);
+        Server server = new Server(settings, clock -> storage.open(clock, datacenter));
         MetricsEndpoint metrics = monitoring.start(server)) {
       announce(server, metrics);
       stop.await();
@@ -97,5 +122,16 @@ final class ServeCommand implements Callable<Integer> {
         "Heirloom is serving %s on %s:%s%n",
         server.backend().describe(), listen.getHostAddress(), server.address().getPort());
     out.flush();
+  }
+
+  static final class ReleaseName implements ITypeConverter<Topology.CassandraRelease> {
+    @Override
+    public Topology.CassandraRelease convert(String name) {
+      try {
+        return Topology.CassandraRelease.named(name);
+      } catch (IllegalArgumentException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
   }
 }

@@ -9,6 +9,7 @@ import dev.heirloom.server.Backend;
 import dev.heirloom.server.PartitionerNames;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -49,10 +50,10 @@ final class ServeStoreOptions {
 
   @Mixin GatewayOptions gateway;
 
-  Backend open(Timestamps clock) throws IOException {
+  Backend open(Timestamps clock, @Nullable String datacenter) throws IOException {
     if (gateway.isChosen()) {
       refuse("has no effect with --cql", "--data", "--partitioner", "--sync", "--cache-mb");
-      return gateway.open();
+      return gateway.open(datacenter);
     }
     // Clients would spread their rows over servers that share nothing.
     refuse("is only for gateways, which share their data: see --cql", "--peers");

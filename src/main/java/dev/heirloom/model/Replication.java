@@ -1,7 +1,9 @@
 package dev.heirloom.model;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -67,5 +69,16 @@ public record Replication(String strategy, Map<String, String> options) {
       copies += Integer.parseInt(factor);
     }
     return copies;
+  }
+
+  /** The datacenters that it asks for copies in, by name. Most strategies name none. */
+  public List<String> datacenters() {
+    return options.keySet().stream()
+        .filter(
+            name ->
+                strategy.equals(NETWORK_TOPOLOGY)
+                    && Integer.parseInt(requireNonNull(options.get(name))) > 0)
+        .sorted()
+        .toList();
   }
 }

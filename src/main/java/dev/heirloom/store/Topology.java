@@ -2,6 +2,7 @@ package dev.heirloom.store;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Token;
 import java.net.InetAddress;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,9 +24,31 @@ public record Topology(Ring ring, Settings settings) {
    *
    * @param advertised this server's address, or null for the one at which each client reached it
    * @param peers the addresses of other servers that serve the same data
+   * @param datacenter null for the store's own
+   * @param release whose answers Thrift clients get
    */
   public record Settings(
-      String clusterName, InetAddress listen, @Nullable String advertised, List<String> peers) {}
+      String clusterName,
+      InetAddress listen,
+      @Nullable String advertised,
+      List<String> peers,
+      @Nullable String datacenter,
+      String rack,
+      CassandraRelease release) {
+    public static final String DEFAULT_CLUSTER_NAME = "Test Cluster";
+    public static final String DEFAULT_RACK = "rack1";
+
+    /** Those of one server on loopback. */
+    public static final Settings DEFAULTS =
+        new Settings(
+            DEFAULT_CLUSTER_NAME,
+            InetAddress.getLoopbackAddress(),
+            null,
+            List.of(),
+            null,
+            DEFAULT_RACK,
+            CassandraRelease.V2_2);
+  }
 
   public String clusterName() {
     return settings.clusterName();
@@ -35,16 +59,27 @@ public record Topology(Ring ring, Settings settings) {
   }
 
   public String datacenter() {
-    return ring.datacenter();
+    return requireNonNullElse(settings.datacenter(), ring.datacenter());
+  }
+
+  /**
+   * The datacenter in a keyspace's ring. Clients look for their own there, so unless the operator
+   * chose one it is a datacenter in which the keyspace has copies.
+   */
+  public String datacenterOf(Keyspace keyspace) {
+    List<String> named = keyspace.replication().datacenters();
+    boolean isSettled =
+        settings.datacenter() != null || named.isEmpty() || named.contains(datacenter());
+    return isSettled ? datacenter() : named.get(0);
   }
 
   public String rack() {
-    return "rack1";
+    return settings.rack();
   }
 
   /** The release of Cassandra whose answers Thrift clients get. */
   public CassandraRelease release() {
-    return CassandraRelease.V2_2;
+    return settings.release();
   }
 
   /** This server's address, for a client that reached it at {@code reached}. */
@@ -84,6 +119,15 @@ public record Topology(Ring ring, Settings settings) {
     CassandraRelease(String version, String cqlVersion) {
       this.version = version;
       this.cqlVersion = cqlVersion;
+    }
+
+    /** Finds a release by the first two numbers of its version, such as {@code 3.11}. */
+    public static CassandraRelease named(String name) {
+      return Stream.of(values())
+          .filter(release -> release.name().equals("V" + name.replace('.', '_')))
+          .findAny()
+          .orElseThrow(
+              () -> new IllegalArgumentException("the release is 2.2 or 3.11, not " + name));
     }
 
     public String version() {

@@ -47,7 +47,7 @@ record ClusterCalls(Catalog catalog, Topology topology) {
       ranges.add(
           new TokenRange(tokens.get((i + servers - 1) % servers), tokens.get(i), ownerFirst)
               .setRpc_endpoints(ownerFirst)
-              .setEndpoint_details(ownerFirst.stream().map(this::details).toList()));
+              .setEndpoint_details(ownerFirst.stream().map(host -> details(host, found)).toList()));
     }
     return ranges;
   }
@@ -89,7 +89,7 @@ record ClusterCalls(Catalog catalog, Topology topology) {
         .toList();
   }
 
-  private EndpointDetails details(String host) {
-    return new EndpointDetails(host, topology.datacenter()).setRack(topology.rack());
+  private EndpointDetails details(String host, Keyspace keyspace) {
+    return new EndpointDetails(host, topology.datacenterOf(keyspace)).setRack(topology.rack());
   }
 }

@@ -1,8 +1,7 @@
 package dev.heirloom.thriftapi;
 
-import static dev.heirloom.model.RequestException.invalid;
-
 import dev.heirloom.access.Authenticator;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.server.CallObserver;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.Services;
@@ -55,7 +54,7 @@ public final class ThriftApi implements Protocol {
       }
 
       @Override
-      public void refuse(Bytes startOfRequest, String reason, ByteSink reply)
+      public void refuse(Bytes startOfRequest, RequestException reason, ByteSink reply)
           throws ProtocolException {
         dispatch(session, new Request(startOfRequest, limits), reason, reply);
       }
@@ -63,7 +62,7 @@ public final class ThriftApi implements Protocol {
   }
 
   private void dispatch(
-      ThriftSession session, Request request, @Nullable String refusal, ByteSink sink) {
+      ThriftSession session, Request request, @Nullable RequestException refusal, ByteSink sink) {
     Method<?> method = methods.find(request.method());
     Reply reply = new Reply(request, sink);
     try {
@@ -75,7 +74,7 @@ public final class ThriftApi implements Protocol {
       TException error =
           refusal == null
               ? call(method, session, request, reply)
-              : failures.answer(invalid(refusal), method, session, reply);
+              : failures.answer(refusal, method, session, reply);
       observer.called(method.name(), System.nanoTime() - start, nameOf(error));
     } catch (TException e) {
       throw new IllegalStateException("An error could not be written to memory", e);

@@ -49,9 +49,11 @@ final class ThriftErrors {
   private TException toThrift(Throwable failure, Method<?> method, ThriftSession session) {
     if (failure instanceof RequestException refusal) {
       return switch (refusal.kind()) {
-        case INVALID, UNAUTHORIZED -> new InvalidRequestException(messageOf(refusal));
+        case INVALID, SYNTAX, CONFIGURATION, ALREADY_EXISTS, UNAUTHORIZED ->
+            new InvalidRequestException(messageOf(refusal));
         case UNAVAILABLE -> new UnavailableException();
-        case TIMED_OUT -> new TimedOutException();
+        // A timeout is the one error that Hector, Astyanax and pycassa all retry.
+        case OVERLOADED, TIMED_OUT -> new TimedOutException();
         case STORAGE_FAILURE -> internalError(method, refusal, messageOf(refusal));
       };
     }

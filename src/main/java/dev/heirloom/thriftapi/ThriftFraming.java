@@ -1,10 +1,15 @@
 package dev.heirloom.thriftapi;
 
+import static dev.heirloom.model.RequestException.invalid;
+
+import dev.heirloom.model.RequestException;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.net.Connection;
 import dev.heirloom.server.net.FrameReader;
 import dev.heirloom.server.net.FrameWriter;
+import dev.heirloom.server.net.LeasedCall;
 import dev.heirloom.server.net.MemoryBudget;
+import dev.heirloom.syntax.Texts;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import java.io.EOFException;
@@ -29,7 +34,8 @@ public final class ThriftFraming {
     /**
      * Appends an error that the client can show, for a request of which only the start was kept.
      */
-    void refuse(Bytes startOfRequest, String reason, ByteSink reply) throws ProtocolException;
+    void refuse(Bytes startOfRequest, RequestException reason, ByteSink reply)
+        throws ProtocolException;
   }
 
   private final Connection connection;
@@ -38,6 +44,7 @@ public final class ThriftFraming {
   private final MemoryBudget.Lease lease;
   private final FrameReader requests;
   private final FrameWriter answers;
+  private final LeasedCall call;
   private boolean hasSpoken;
 
   public ThriftFraming(Connection connection, Limits limits, Conversation conversation)
@@ -48,10 +55,14 @@ public final class ThriftFraming {
     this.lease = connection.newLease();
     this.requests = connection.newReader();
     this.answers = connection.newWriter(lease, HEADER_BYTES);
+    // Stopping closes the input too, but the call in flight is still to be answered.
+    this.call =
+        new LeasedCall(lease, () -> requests.isClosedByClient() && !connection.isDraining());
   }
 
   /** Answers calls until the client leaves, misbehaves or is told to stop. */
   public void serve() throws IOException {
+    call.attach();
     while (!connection.isStopping()) {
       try {
         serveFrame(nextLength());
@@ -79,28 +90,29 @@ public final class ThriftFraming {
       refuse(
           requests.peek(length),
           length,
-          length > frameLimit ? tooLarge(length) : MemoryBudget.BUSY);
+          length > frameLimit ? tooLarge(length) : MemoryBudget.busy());
       requests.skip(length);
       return;
     }
     Bytes request = requests.read(length, lease);
     if (requests.makeRoomToDecode(length, lease)) {
       ByteSink answer = answers.begin();
+      call.begin();
       conversation.answer(request, answer);
       send(answer);
     } else {
-      refuse(request, length, MemoryBudget.BUSY);
+      refuse(request, length, MemoryBudget.busy());
     }
   }
 
-  private void refuse(Bytes start, int length, String reason) throws IOException {
+  private void refuse(Bytes start, int length, RequestException reason) throws IOException {
     ByteSink answer = answers.begin();
     try {
       conversation.refuse(start, reason, answer);
     } catch (ProtocolException e) {
       throw new ProtocolException("it sent a frame length of " + length + " and no Thrift call");
     }
-    connection.logRefusal(reason);
+    connection.logRefusal(Texts.describe(reason));
     send(answer);
   }
 
@@ -109,8 +121,9 @@ public final class ThriftFraming {
     answers.send(answer);
   }
 
-  private String tooLarge(int length) {
-    return "The request of %d bytes is larger than the frame limit of %d: send smaller batches"
-        .formatted(length, frameLimit);
+  private RequestException tooLarge(int length) {
+    return invalid(
+        "The request of %d bytes is larger than the frame limit of %d: send smaller batches"
+            .formatted(length, frameLimit));
   }
 }

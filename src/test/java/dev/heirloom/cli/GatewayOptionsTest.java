@@ -18,7 +18,8 @@ import picocli.CommandLine;
 class GatewayOptionsTest {
   @Test
   void nodesHaveTheNativePortUnlessTheyNameOne() {
-    assertThat(options("--cql=127.0.0.2, 127.0.0.3:9043,[::1]:9044").settings(Map.of()).nodes())
+    assertThat(
+            options("--cql=127.0.0.2, 127.0.0.3:9043,[::1]:9044").settings(null, Map.of()).nodes())
         .containsExactly(
             new InetSocketAddress("127.0.0.2", 9042),
             new InetSocketAddress("127.0.0.3", 9043),
@@ -35,11 +36,11 @@ class GatewayOptionsTest {
   @Test
   void thePasswordComesFromTheEnvironmentAndIsNeverShown() {
     GatewayOptions options = options("--cql=127.0.0.1", "--cql-user=thrift");
-    ClusterSettings settings = options.settings(Map.of("HEIRLOOM_CQL_PASSWORD", "sesame"));
+    ClusterSettings settings = options.settings(null, Map.of("HEIRLOOM_CQL_PASSWORD", "sesame"));
 
     assertThat(settings.login().password()).isEqualTo("sesame");
     assertThat(settings.toString()).doesNotContain("sesame");
-    assertThatThrownBy(() -> options.settings(Map.of()))
+    assertThatThrownBy(() -> options.settings(null, Map.of()))
         .hasMessage("set HEIRLOOM_CQL_PASSWORD to the password of thrift");
   }
 
@@ -48,14 +49,14 @@ class GatewayOptionsTest {
     Path file = Files.writeString(directory.resolve("ca.pem"), "-----BEGIN CERTIFICATE-----");
     GatewayOptions options = options("--cql=127.0.0.1", "--cql-truststore=" + file);
 
-    assertThatThrownBy(() -> options.settings(Map.of("HEIRLOOM_CQL_TRUSTSTORE_PASSWORD", "")))
+    assertThatThrownBy(() -> options.settings(null, Map.of("HEIRLOOM_CQL_TRUSTSTORE_PASSWORD", "")))
         .hasMessageStartingWith("cannot use " + file + " as a PKCS #12 or JKS");
   }
 
   @Test
   void theOtherOptionsNeedTheNodes() {
     assertThat(options().isChosen()).isFalse();
-    assertThatThrownBy(() -> options("--datacenter=east").isChosen()).hasMessageContaining("--cql");
+    assertThatThrownBy(() -> options("--cql-user=thrift").isChosen()).hasMessageContaining("--cql");
   }
 
   private static GatewayOptions options(String... arguments) {

@@ -8,7 +8,6 @@ import dev.heirloom.store.Topology;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.time.InstantSource;
 import java.util.List;
 
@@ -38,10 +37,10 @@ record SharedCluster(String keyspace, CqlSession direct, GatewayStore store)
   }
 
   static QueryEngine engineOf(GatewayStore store) {
-    Topology.Settings settings =
-        new Topology.Settings("Test Cluster", InetAddress.getLoopbackAddress(), null, List.of());
+
     return store.queryEngine(
-        new Timestamps(InstantSource.system()), new Topology(store.ring(), settings));
+        new Timestamps(InstantSource.system()),
+        new Topology(store.ring(), Topology.Settings.DEFAULTS));
   }
 
   Rows rows(String table) {

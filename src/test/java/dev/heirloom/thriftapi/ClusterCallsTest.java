@@ -64,7 +64,13 @@ class ClusterCallsTest {
               new Topology(
                   store.ring(),
                   new Topology.Settings(
-                      "c", InetAddress.getLoopbackAddress(), "b.example", List.of("a.example"))));
+                      "c",
+                      InetAddress.getLoopbackAddress(),
+                      "b.example",
+                      List.of("a.example"),
+                      null,
+                      "rack1",
+                      Topology.CassandraRelease.V2_2)));
       ThriftSession session =
           new ThriftSession(InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress());
 

@@ -35,7 +35,6 @@ import dev.heirloom.thrift.UnavailableException;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Uuids;
 import dev.heirloom.wiring.Server;
-import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -74,12 +73,11 @@ class ThriftApiTest {
     store = mock(Store.class, AdditionalAnswers.delegatesTo(real.store()));
     Backend backend = mock(Backend.class, AdditionalAnswers.delegatesTo(real));
     doReturn(store).when(backend).store();
-    Topology.Settings topology =
-        new Topology.Settings("Test Cluster", InetAddress.getLoopbackAddress(), null, List.of());
+
     server =
         new Server(
             new Server.Settings(
-                topology,
+                Topology.Settings.DEFAULTS,
                 0,
                 Authenticator.OPEN,
                 null,
@@ -102,10 +100,16 @@ class ThriftApiTest {
   @Test
   void eachKindOfFailureHasItsException() {
     Map.of(
-            Kind.UNAVAILABLE, UnavailableException.class,
-            Kind.TIMED_OUT, TimedOutException.class,
-            Kind.INVALID, InvalidRequestException.class,
-            Kind.STORAGE_FAILURE, TApplicationException.class)
+            Kind.UNAVAILABLE,
+            UnavailableException.class,
+            Kind.TIMED_OUT,
+            TimedOutException.class,
+            Kind.OVERLOADED,
+            TimedOutException.class,
+            Kind.INVALID,
+            InvalidRequestException.class,
+            Kind.STORAGE_FAILURE,
+            TApplicationException.class)
         .forEach(
             (kind, expected) -> {
               doThrow(new RequestException(kind, "the cause"))

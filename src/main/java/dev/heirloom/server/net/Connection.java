@@ -72,6 +72,11 @@ public final class Connection {
     return stopping;
   }
 
+  /** Whether it is stopping, and still has time to answer the calls in flight. */
+  public boolean isDraining() {
+    return stopping && !socket.isClosed();
+  }
+
   /** A share of the memory budget, for one request at a time. */
   public MemoryBudget.Lease newLease() {
     return budget.lease(this::evict);

@@ -143,4 +143,33 @@ public final class FrameReader {
     }
     return count;
   }
+
+  /**
+   * Whether the client has closed its end, asked while one of its calls is being answered. What it
+   * sent meanwhile is kept behind that call's message, as far as there is room.
+   */
+  public boolean isClosedByClient() {
+    if (end == buffer.length) {
+      if (end - start >= OWN_BUFFER_BYTES) {
+        return false;
+      }
+      // The message being answered is still in use, so the unread bytes move to another array.
+      buffer = Arrays.copyOfRange(buffer, start, start + OWN_BUFFER_BYTES);
+      end -= start;
+      start = 0;
+    }
+    try {
+      socket.setSoTimeout(1);
+      try {
+        end += readSome(buffer, end, buffer.length - end);
+      } finally {
+        socket.setSoTimeout(0);
+      }
+      return false;
+    } catch (SocketTimeoutException stillThere) {
+      return false;
+    } catch (IOException e) {
+      return true;
+    }
+  }
 }

@@ -91,8 +91,6 @@ public final class FrameWriter implements ByteSink.Growth {
 
   private void lease(int size, byte[] replaced) {
     int leased = replaced.length > OWN_BUFFER_BYTES ? replaced.length : 0;
-    if (!lease.take(size - leased)) {
-      throw RequestException.invalid(MemoryBudget.BUSY);
-    }
+    lease.require(size - leased);
   }
 }

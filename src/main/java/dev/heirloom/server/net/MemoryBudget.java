@@ -2,6 +2,7 @@ package dev.heirloom.server.net;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.heirloom.model.RequestException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,10 +20,6 @@ import java.util.concurrent.locks.ReentrantLock;
  * use is bounded by the budget plus one call.
  */
 public final class MemoryBudget {
-  /** What a client is told when no memory came free in time. */
-  public static final String BUSY =
-      "The server has no memory free for large requests and answers: try again, or use smaller"
-          + " batches and pages";
 
   /** A client has stalled once it falls this far behind a pace of a megabyte a second. */
   private static final Duration GRACE = Duration.ofSeconds(2);
@@ -47,6 +44,14 @@ public final class MemoryBudget {
     this.capacity = capacity;
     this.graceNanos = grace.toNanos();
     this.patienceNanos = patience.toNanos();
+  }
+
+  /** The refusal of a request for which no memory came free in time. */
+  public static RequestException busy() {
+    return new RequestException(
+        RequestException.Kind.OVERLOADED,
+        "The server has no memory free for large requests and answers: try again, or use smaller"
+            + " batches and pages");
   }
 
   /** An empty lease. {@code evict} must, without blocking, make its owner release it soon. */
@@ -162,16 +167,31 @@ public final class MemoryBudget {
       return inTransit && System.nanoTime() - stalledAt > 0;
     }
 
+    /** Like {@link #take}, but throws {@link #busy} if no memory came free in time. */
+    public void require(long bytes) {
+      if (!take(bytes)) {
+        throw busy();
+      }
+    }
+
     /** Gives everything back. This costs nothing if nothing is held. */
     public void release() {
-      if (held == 0) {
+      release(held);
+    }
+
+    /** Gives a part back. */
+    public void release(long bytes) {
+      long returned = Math.min(bytes, held);
+      if (returned == 0) {
         return;
       }
       lock.lock();
       try {
-        holders.remove(this);
-        used -= held;
-        held = 0;
+        used -= returned;
+        held -= returned;
+        if (held == 0) {
+          holders.remove(this);
+        }
         inTransit = false;
         wakeNewestWaiter();
       } finally {

@@ -197,13 +197,13 @@ class ListenerTest {
         }
       } catch (RequestException e) {
         reply.truncate(start);
-        refuse(request, e.getMessage(), reply);
+        refuse(request, e, reply);
       }
     }
 
     @Override
-    public void refuse(Bytes startOfRequest, String reason, ByteSink reply) {
-      reply.put(Bytes.ofUtf8(reason));
+    public void refuse(Bytes startOfRequest, RequestException reason, ByteSink reply) {
+      reply.put(Bytes.ofUtf8(reason.getMessage()));
     }
   }
 }
