@@ -10,6 +10,16 @@ final class Journal {
     this.locks = locks;
   }
 
+  /** Applies a batch, in order with the writes to rows. It is then logged, but not yet synced. */
+  void commit(KeyBatch batch) {
+    database.write(batch);
+  }
+
+  /** Returns once all that was logged before is on the disk. */
+  void sync() {
+    database.syncLog();
+  }
+
   /** Returns once all that was written before, to rows or straight to the database, will last. */
   void flush() {
     database.syncLog();
