@@ -4,9 +4,13 @@ import dev.heirloom.model.RequestException;
 import dev.heirloom.rocks.Keys.Span;
 import dev.heirloom.type.Bytes;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.Checkpoint;
 import org.rocksdb.CompactRangeOptions;
@@ -42,7 +46,7 @@ class Database implements AutoCloseable {
   }
 
   @FunctionalInterface
-  private interface Action {
+  interface Action {
     void run() throws RocksDBException;
   }
 
@@ -202,5 +206,40 @@ class Database implements AutoCloseable {
           action.run();
           return action;
         });
+  }
+
+  /** Counts the users of native memory, so that it is never freed under one. */
+  private static final class UseCount {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final AtomicInteger users = new AtomicInteger();
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    void enter() {
+      users.incrementAndGet();
+      if (closed.get()) {
+        exit();
+        throw new RequestException(RequestException.Kind.UNAVAILABLE, "The store is closed");
+      }
+    }
+
+    void exit() {
+      users.decrementAndGet();
+    }
+
+    /** Returns true to the first caller alone, once the last user has left. */
+    boolean refuseNewAndAwaitNone() {
+      if (closed.getAndSet(true)) {
+        return false;
+      }
+      long deadline = System.nanoTime() + PATIENCE.toNanos();
+      while (users.get() > 0) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new IllegalStateException(users + " cursors or calls still use the store");
+        }
+        LockSupport.parkNanos(1_000_000);
+      }
+      return true;
+    }
   }
 }

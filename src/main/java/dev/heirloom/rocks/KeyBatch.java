@@ -9,11 +9,6 @@ import org.rocksdb.WriteBatch;
 final class KeyBatch implements AutoCloseable {
   private final WriteBatch batch = new WriteBatch();
 
-  @FunctionalInterface
-  private interface Step {
-    void take() throws RocksDBException;
-  }
-
   void put(Bytes key, Bytes value) {
     add(() -> batch.put(key.toArray(), value.toArray()));
   }
@@ -40,9 +35,9 @@ final class KeyBatch implements AutoCloseable {
     batch.close();
   }
 
-  private static void add(Step step) {
+  private static void add(Database.Action step) {
     try {
-      step.take();
+      step.run();
     } catch (RocksDBException e) {
       throw Database.failure(e);
     }

@@ -1,6 +1,7 @@
 package dev.heirloom.rocks;
 
 import dev.heirloom.rocks.Keys.Span;
+import dev.heirloom.rocks.Tombstones.Overlay;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import java.util.OptionalLong;
