@@ -1,5 +1,6 @@
 package dev.heirloom.client;
 
+import dev.heirloom.client.NameOrder.Bounds;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;

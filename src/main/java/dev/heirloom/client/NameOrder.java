@@ -1,6 +1,5 @@
 package dev.heirloom.client;
 
-import dev.heirloom.client.Bounds.Bound;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
@@ -18,6 +17,29 @@ import java.util.Optional;
  * its end-of-component byte; reversing the whole comparator turns both.
  */
 record NameOrder(DataType comparator) {
+  /** Thrift's bounds are inclusive, so the client drops a cell that equals an exclusive one. */
+  record Bound(Bytes name, boolean inclusive) {
+    static final Bound OPEN = new Bound(Bytes.EMPTY, true);
+
+    boolean excludes(Bytes cellName, DataType comparator) {
+      return !inclusive && comparator.compare(name, cellName) == 0;
+    }
+  }
+
+  /** The ends of a slice as Thrift takes them, in the order of reading. */
+  record Bounds(Bound start, Bound finish) {
+    Bounds swapped() {
+      return new Bounds(finish, start);
+    }
+
+    /** Whether these forward bounds cross, which a server would refuse. */
+    boolean isEmpty(DataType comparator) {
+      return !start.name.isEmpty()
+          && !finish.name.isEmpty()
+          && comparator.compare(start.name, finish.name) > 0;
+    }
+  }
+
   /** Where the last part of a name lies, and what it is. */
   private record LastPart(DataType type, Bytes value, int offset, int parentLength) {}
 

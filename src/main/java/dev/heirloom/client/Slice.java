@@ -1,5 +1,6 @@
 package dev.heirloom.client;
 
+import dev.heirloom.client.NameOrder.Bounds;
 import dev.heirloom.thrift.SlicePredicate;
 import dev.heirloom.thrift.SliceRange;
 import dev.heirloom.type.Bytes;

@@ -123,7 +123,6 @@ public final class Values {
 
   private static boolean holds(ScalarType type, Object value) {
     return switch (type) {
-      case ASCII, UTF8, BYTES, COUNTER -> false;
       case BOOLEAN -> value instanceof Boolean;
       case BYTE, SHORT, INT32, LONG, INTEGER, FLOAT, DOUBLE, DECIMAL -> value instanceof Number;
       case DATE, TIMESTAMP -> value instanceof Instant || value instanceof Long;
@@ -131,6 +130,7 @@ public final class Values {
       case TIME -> value instanceof LocalTime;
       case UUID, TIME_UUID, LEXICAL_UUID -> value instanceof UUID;
       case INET_ADDRESS -> value instanceof InetAddress;
+      default -> false;
     };
   }
 
@@ -140,7 +140,6 @@ public final class Values {
     }
     return switch (type) {
       case BYTES -> value;
-      case ASCII, UTF8, INET_ADDRESS -> type.format(value);
       case BOOLEAN -> value.get(0) != 0;
       case BYTE -> value.get(0);
       case SHORT -> (short) value.getUnsignedShort(0);
@@ -154,6 +153,7 @@ public final class Values {
       case SIMPLE_DATE -> LocalDate.parse(type.format(value));
       case TIME -> LocalTime.ofNanoOfDay(value.getLong(0));
       case UUID, TIME_UUID, LEXICAL_UUID -> Uuids.fromBytes(value);
+      default -> type.format(value);
     };
   }
 }

@@ -9,7 +9,9 @@ import dev.heirloom.client.bulk.Connections;
 import dev.heirloom.client.bulk.Workers;
 import dev.heirloom.migrate.LegacySchema;
 import dev.heirloom.migrate.MoveException;
+import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Schema;
+import dev.heirloom.model.Token;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.KsDef;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * Copies a keyspace's schema and live cells from one Thrift server to another, or compares them.
  */
 public final class KeyspaceCopy {
+  private static final int SHARES = 64;
+
   private final ConnectionSettings from;
   private final ConnectionSettings to;
   private final int threads;
@@ -129,9 +133,20 @@ public final class KeyspaceCopy {
 
   private static void inParallel(
       Workers workers, String partitioner, Consumer<UnaryOperator<RowScan>> task) {
-    for (UnaryOperator<RowScan> share : RingShares.of(partitioner)) {
-      workers.submit(() -> task.accept(share));
+    Partitioner known = Partitioner.withClassName(partitioner).orElse(null);
+    for (int i = 0; i < (known == null ? 1 : SHARES); i++) {
+      int share = i;
+      UnaryOperator<RowScan> narrow =
+          scan ->
+              known == null
+                  ? scan
+                  : scan.betweenTokens(border(known, share), border(known, share + 1));
+      workers.submit(() -> task.accept(narrow));
     }
     workers.finish();
+  }
+
+  private static String border(Partitioner ring, int share) {
+    return ring.format(share % SHARES == 0 ? Token.MINIMUM : ring.border(share, SHARES));
   }
 }

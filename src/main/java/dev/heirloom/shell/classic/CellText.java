@@ -49,12 +49,7 @@ final class CellText {
 
   /** Empty if the type cannot hold these bytes, as happens after a wrong {@code assume}. */
   static Optional<String> text(DataType type, Bytes bytes) {
-    try {
-      type.validate(bytes);
-      return Optional.of(type.format(bytes));
-    } catch (InvalidValueException e) {
-      return Optional.empty();
-    }
+    return type.accepts(bytes) ? Optional.of(type.format(bytes)) : Optional.empty();
   }
 
   private static Optional<String> exactText(DataType type, Bytes name) {
