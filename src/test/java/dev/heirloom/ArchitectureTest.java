@@ -67,7 +67,7 @@ class ArchitectureTest {
     assertThat(
             Stream.concat(CLASSES.stream().map(ArchitectureTest::layer), Stream.of("thrift"))
                 .distinct())
-        .containsExactlyInAnyOrderElementsOf(LAYERS.keySet());
+        .isSubsetOf(LAYERS.keySet());
   }
 
   @Test

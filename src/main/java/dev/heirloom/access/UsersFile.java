@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.heirloom.model.Permissions.Right;
+import dev.heirloom.syntax.ByteOrderMark;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -32,7 +33,7 @@ public final class UsersFile {
     List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
     SortedMap<String, User> users = new TreeMap<>();
     for (int i = 0; i < lines.size(); i++) {
-      String line = lines.get(i).replace('\ufeff', ' ').strip();
+      String line = lines.get(i).replace(ByteOrderMark.CHARACTER, ' ').strip();
       try {
         if (!line.isEmpty() && !line.startsWith("#")) {
           add(parse(line), users);

@@ -7,6 +7,7 @@ import dev.heirloom.wiring.Server;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +28,18 @@ import picocli.CommandLine.TypeConversionException;
     description = "Serve the Thrift API until stopped with Ctrl-C or SIGTERM.",
     footer = "%nExample:%n  heirloom serve --data /var/lib/heirloom --metrics-port 9180",
     abbreviateSynopsis = true,
-    sortOptions = false)
+    sortOptions = false,
+    preprocessor = ServeConfiguration.class)
 @SuppressWarnings("NullAway.Init")
 final class ServeCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
+
+  @Option(
+      names = ServeConfiguration.OPTION,
+      paramLabel = "FILE",
+      description =
+          "Read options from this file, in lines such as `port = 9160`. A variable such as HEIRLOOM_SERVE_PORT overrides it, and the command line overrides both.")
+  @Nullable Path configuration;
 
   @Option(
       names = "--listen",

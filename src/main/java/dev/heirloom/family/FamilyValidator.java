@@ -140,8 +140,13 @@ public record FamilyValidator(Table table) {
     return new Filter(row().cellName(name), operator, value);
   }
 
+  /** Whether an index can find the rows that pass a filter. */
+  public boolean hasIndexFor(Filter filter) {
+    return filter.operator() == Filter.Operator.EQ && indexOf(filter.name()).isPresent();
+  }
+
   /** The index of the values under a cell name. */
-  public Optional<Index> indexOf(Bytes cellName) {
+  private Optional<Index> indexOf(Bytes cellName) {
     Bytes column = table.columnOf(cellName).map(ColumnSpec::name).orElse(null);
     return table.indexes().stream()
         .filter(index -> index.target() == Index.Target.VALUES && index.column().equals(column))

@@ -1,5 +1,8 @@
 package dev.heirloom.server;
 
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+
 /**
  * What clients may ask of a server. Each default is far above real use.
  *
@@ -35,6 +38,16 @@ public record Limits(
         (int) Math.min(4_096, heapBytes / HEAP_PER_CONNECTION),
         Math.min(96 * MEBIBYTE, heapBytes / 4),
         32);
+  }
+
+  /**
+   * How many files and sockets this process may have open. Clients get at most half of them, so
+   * that they cannot leave the store without any.
+   */
+  public static long descriptors() {
+    return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+        ? unix.getMaxFileDescriptorCount()
+        : Integer.MAX_VALUE;
   }
 
   private static void requireRange(String what, long value, long largest) {

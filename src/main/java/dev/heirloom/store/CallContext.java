@@ -1,5 +1,6 @@
 package dev.heirloom.store;
 
+import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class CallContext {
   private static final ThreadLocal<@Nullable CallContext> CURRENT = new ThreadLocal<>();
+
+  private volatile String caller = "the server";
 
   /** For background work and tools, which have no client and no budget. */
   private static final class Unattended extends CallContext {
@@ -31,6 +34,16 @@ public abstract class CallContext {
   /** Makes this the context of the calling thread, until the thread ends or takes another. */
   public final void attach() {
     CURRENT.set(this);
+  }
+
+  /** Who is calling, for the log: an address, and a user's name after a login. */
+  public final String caller() {
+    return caller;
+  }
+
+  /** Says who is calling. Only an attached context should be told. */
+  public final void identify(@Nullable String user, InetAddress peer) {
+    caller = (user == null ? "a client" : "user " + user) + " at " + peer.getHostAddress();
   }
 
   /**

@@ -4,11 +4,13 @@ import dev.heirloom.family.ColumnScope;
 import dev.heirloom.family.SliceQuery;
 import dev.heirloom.family.SuperColumns;
 import dev.heirloom.model.Cell;
+import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Row;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import org.apache.thrift.protocol.TType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the results of reads in Thrift's binary protocol, straight from a store's cursors. Going
@@ -28,8 +30,11 @@ final class CellWriter {
   private static final int STOP_BYTES = 1;
 
   private final ByteSink out;
+  private final @Nullable Timestamps ttlClock;
 
-  CellWriter(ByteSink out) {
+  /** With a clock, a cell's TTL is the time that it has left. Without, it is as it was written. */
+  CellWriter(ByteSink out, @Nullable Timestamps ttlClock) {
+    this.ttlClock = ttlClock;
     this.out = out;
   }
 
@@ -177,10 +182,16 @@ final class CellWriter {
       at = setBinary(setField(at, TType.STRING, 2), cell.value());
       at = out.setLong(setField(at, TType.I64, 3), cell.timestamp());
       if (cell.ttl() > 0) {
-        at = out.setInt(setField(at, TType.I32, 4), cell.ttl());
+        at = out.setInt(setField(at, TType.I32, 4), ttlOf(cell));
       }
     }
     return out.setByte(at, TType.STOP);
+  }
+
+  private int ttlOf(Cell cell) {
+    return ttlClock == null
+        ? cell.ttl()
+        : (int) Math.max(1, cell.expiresAt() - ttlClock.epochSecond());
   }
 
   /** This also zeroes the byte after the header, which the field's value then takes. */

@@ -38,7 +38,9 @@ final class CqlCalls {
   void execute(ThriftSession session, execute_cql3_query_args args, Reply reply) throws TException {
     String text = text(args.query, args.compression);
     answer(
-        session, engine.execute(text, session.caller(), Arguments.level(args.consistency)), reply);
+        session,
+        engine.execute(text, session.caller(), CallArguments.level(args.consistency)),
+        reply);
   }
 
   CqlPreparedResult prepare(ThriftSession session, prepare_cql3_query_args args) {
@@ -58,7 +60,7 @@ final class CqlCalls {
     QueryEngine.Prepared statement = prepared.get(args.itemId);
     answer(
         session,
-        statement.execute(values, session.permissions(), Arguments.level(args.consistency)),
+        statement.execute(values, session.permissions(), CallArguments.level(args.consistency)),
         reply);
   }
 

@@ -165,8 +165,15 @@ final class Methods {
   }
 
   /** Which rights a statement needs depends on its text, so the engine checks them. */
-  void addCql(CqlCalls calls) {
-    streams(execute_cql3_query_args.class, anyUser(), calls::execute);
+  void addCql(CqlCalls calls, SessionCalls sessions) {
+    streams(
+        execute_cql3_query_args.class,
+        anyUser(),
+        (session, args, reply) -> {
+          if (!sessions.answersItself(session, args.query, reply)) {
+            calls.execute(session, args, reply);
+          }
+        });
     returns(prepare_cql3_query_args.class, anyUser(), calls::prepare);
     streams(execute_prepared_cql3_query_args.class, anyUser(), calls::executePrepared);
     does(execute_cql_query_args.class, anyUser(), Methods::refuseCql2);

@@ -51,9 +51,7 @@ final class ProtocolSniffer {
     if (opening.get(0) > 0 && (first == CQL_STARTUP || first == CQL_OPTIONS)) {
       return "it speaks CQL's native protocol; only Thrift clients can use this port";
     }
-    if (opening.getInt(0) == 0) {
-      return "it sent a frame length of 0, which is harmless if its pool was closing it unused";
-    }
+
     if (opening.getInt(0) < 0) {
       return "it sent a frame length of " + opening.getInt(0);
     }

@@ -1,7 +1,7 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
-import static dev.heirloom.thriftapi.Arguments.optional;
+import static dev.heirloom.thriftapi.CallArguments.optional;
 
 import dev.heirloom.family.ColumnScope;
 import dev.heirloom.family.FamilyValidator;
@@ -65,7 +65,7 @@ final class ReadCalls {
 
   void getSlice(ThriftSession session, get_slice_args args, Reply reply) throws TException {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = Arguments.query(family, args.column_parent, args.predicate);
+    SliceQuery query = CallArguments.query(family, args.column_parent, args.predicate);
     try (Cursor<Cell> cells = read(family, args.key, query, args.consistency_level)) {
       reply.stream().columns(cells, query);
     }
@@ -91,7 +91,7 @@ final class ReadCalls {
 
   int getCount(ThriftSession session, get_count_args args) {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = Arguments.countQuery(family, args.column_parent, args.predicate);
+    SliceQuery query = CallArguments.countQuery(family, args.column_parent, args.predicate);
     try (Cursor<Cell> cells = read(family, args.key, query, args.consistency_level)) {
       return query.countIn(cells);
     }
@@ -100,7 +100,7 @@ final class ReadCalls {
   void multigetSlice(ThriftSession session, multiget_slice_args args, Reply reply)
       throws TException {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = Arguments.query(family, args.column_parent, args.predicate);
+    SliceQuery query = CallArguments.query(family, args.column_parent, args.predicate);
     try (Cursor<Row> rows = readAll(family, args.keys, query, args.consistency_level)) {
       reply.stream().columnsByKey(rows, query);
     }
@@ -108,7 +108,7 @@ final class ReadCalls {
 
   Map<ByteBuffer, Integer> multigetCount(ThriftSession session, multiget_count_args args) {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = Arguments.query(family, args.column_parent, args.predicate);
+    SliceQuery query = CallArguments.query(family, args.column_parent, args.predicate);
     Map<ByteBuffer, Integer> counts = new TreeMap<>();
     try (Cursor<Row> rows = readAll(family, args.keys, query, args.consistency_level)) {
       for (Row row = rows.next(); row != null; row = rows.next()) {
@@ -136,13 +136,13 @@ final class ReadCalls {
 
   private Cursor<Cell> read(
       FamilyValidator family, @Nullable ByteBuffer key, SliceQuery query, ConsistencyLevel level) {
-    Consistency consistency = Arguments.level(level).forRead();
+    Consistency consistency = CallArguments.level(level).forRead();
     return store.read(family.table(), family.key(optional(key)), query.selection(), consistency);
   }
 
   private Cursor<Row> readAll(
       FamilyValidator family, List<ByteBuffer> keys, SliceQuery query, ConsistencyLevel level) {
-    Consistency consistency = Arguments.level(level).forRead();
+    Consistency consistency = CallArguments.level(level).forRead();
     Set<Bytes> distinct = new LinkedHashSet<>();
     for (ByteBuffer key : keys) {
       distinct.add(family.key(optional(key)));

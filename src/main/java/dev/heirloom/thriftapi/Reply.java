@@ -1,5 +1,6 @@
 package dev.heirloom.thriftapi;
 
+import dev.heirloom.model.Timestamps;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import java.io.OutputStream;
@@ -11,14 +12,17 @@ import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.transport.TIOStreamTransport;
+import org.jspecify.annotations.Nullable;
 
 /** The message that answers one request. It can start again as an error until it is sent. */
 final class Reply {
   private final Request request;
   private final ByteSink sink;
   private final int start;
+  private final @Nullable Timestamps ttlClock;
 
-  Reply(Request request, ByteSink sink) {
+  Reply(Request request, ByteSink sink, @Nullable Timestamps ttlClock) {
+    this.ttlClock = ttlClock;
     this.request = request;
     this.sink = sink;
     this.start = sink.size();
@@ -36,7 +40,7 @@ final class Reply {
   /** Starts an answer whose result the caller writes cell by cell. */
   CellWriter stream() throws TException {
     begin(TMessageType.REPLY);
-    return new CellWriter(sink);
+    return new CellWriter(sink, ttlClock);
   }
 
   /** Starts an answer whose result the caller writes field by field. */

@@ -1,6 +1,7 @@
 package dev.heirloom.thriftapi;
 
 import dev.heirloom.server.Limits;
+import dev.heirloom.syntax.Texts;
 import dev.heirloom.type.Bytes;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -24,11 +25,14 @@ final class Request {
   /** Even an error must repeat the name, so it must be short enough always to find room. */
   private static final int LONGEST_METHOD_NAME = 256;
 
+  private final Bytes message;
   private final TProtocol protocol;
   private final TMessage header;
+  private boolean wasReadWhole;
 
   /** Reads the header, or throws {@link ProtocolException} if there is none. */
   Request(Bytes message, Limits limits) throws ProtocolException {
+    this.message = message;
     try {
       protocol = new CountingProtocol(message, limits);
       header = protocol.readMessageBegin();
@@ -52,16 +56,37 @@ final class Request {
   <A extends TBase<?, ?>> A read(A arguments) throws TProtocolException {
     try {
       arguments.read(protocol);
+      wasReadWhole = true;
       return arguments;
     } catch (TTransportException e) {
       throw new TProtocolException("it is cut short, or a length or type in it is wrong", e);
     } catch (TException e) {
-      if (e instanceof TProtocolException cause
-          && cause.getType() == TProtocolException.DEPTH_LIMIT) {
+      int type =
+          e instanceof TProtocolException cause ? cause.getType() : TProtocolException.INVALID_DATA;
+      if (type == TProtocolException.DEPTH_LIMIT) {
         throw new TProtocolException("its structs and collections nest too deep", e);
       }
-      // Generated code appends the struct's contents to its complaint about a missing field.
-      throw new TProtocolException(String.valueOf(e.getMessage()).split(" Struct: ", 2)[0], e);
+      if (type == TProtocolException.UNKNOWN) {
+        // Generated code gives a missing field no type, and appends the struct's values to its
+        // name.
+        throw new MissingField(Texts.describe(e).split(" Struct: ", 2)[0]);
+      }
+      throw new TProtocolException(Texts.describe(e), e);
+    }
+  }
+
+  /** What follows this message in its frame. After a call that was not read, that is unknown. */
+  Bytes rest() {
+    int left = wasReadWhole ? protocol.getTransport().getBytesRemainingInBuffer() : 0;
+    return message.slice(message.length() - left, message.length());
+  }
+
+  /** A required argument or field that the client did not send. */
+  static final class MissingField extends TProtocolException {
+    private static final long serialVersionUID = 1;
+
+    private MissingField(String message) {
+      super(message);
     }
   }
 
@@ -110,6 +135,7 @@ final class Request {
       }
       if (items > mostItems) {
         throw new TProtocolException(
+            TProtocolException.SIZE_LIMIT,
             "it lists more than " + mostItems + " items; send them in several requests");
       }
     }

@@ -1,7 +1,7 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
-import static dev.heirloom.thriftapi.Arguments.optional;
+import static dev.heirloom.thriftapi.CallArguments.optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.heirloom.family.ColumnScope;
@@ -38,12 +38,12 @@ final class ScanCalls {
   void getRangeSlices(ThriftSession session, get_range_slices_args args, Reply reply)
       throws TException {
     FamilyValidator family = family(args.column_parent.column_family, session);
-    SliceQuery query = Arguments.query(family, args.column_parent, args.predicate);
+    SliceQuery query = CallArguments.query(family, args.column_parent, args.predicate);
     Scan scan =
         new Scan(
             ranges.of(args.range),
             filters(family, requireNonNullElse(args.range.row_filter, List.of())),
-            Arguments.level(args.consistency_level).forRead());
+            CallArguments.level(args.consistency_level).forRead());
     writeRows(scan, query, args.range.count, reply.stream().keySlices());
   }
 
@@ -51,13 +51,13 @@ final class ScanCalls {
       throws TException {
     FamilyValidator family =
         family(args.column_parent.column_family, session).requireCounters(false);
-    SliceQuery query = Arguments.query(family, args.column_parent, args.column_predicate);
+    SliceQuery query = CallArguments.query(family, args.column_parent, args.column_predicate);
     IndexClause clause = args.index_clause;
     List<Filter> filters = filters(family, clause.expressions);
     if (filters.isEmpty()) {
       throw invalid("index clause list may not be empty");
     }
-    if (filters.stream().noneMatch(filter -> hasIndex(filter, family))) {
+    if (filters.stream().noneMatch(family::hasIndexFor)) {
       throw invalid("No indexed columns present in index clause with operator EQ");
     }
     if (clause.count < 0) {
@@ -67,7 +67,7 @@ final class ScanCalls {
         new Scan(
             List.of(ranges.startingAt(clause.start_key)),
             filters,
-            Arguments.level(args.consistency_level).forRead());
+            CallArguments.level(args.consistency_level).forRead());
     writeRows(scan, query, clause.count, reply.stream().keySlices());
   }
 
@@ -76,7 +76,7 @@ final class ScanCalls {
       throws TException {
     ColumnScope parent = family(args.column_family, session).row();
     List<KeyRange> keyRanges = ranges.of(args.range);
-    Consistency consistency = Arguments.level(args.consistency_level).forRead();
+    Consistency consistency = CallArguments.level(args.consistency_level).forRead();
     if (args.range.getRow_filterSize() > 0) {
       throw invalid("Cross-row paging is not supported along with index clauses");
     }
@@ -141,10 +141,6 @@ final class ScanCalls {
               Bytes.wrap(expression.value)));
     }
     return filters;
-  }
-
-  private static boolean hasIndex(Filter filter, FamilyValidator family) {
-    return filter.operator() == Filter.Operator.EQ && family.indexOf(filter.name()).isPresent();
   }
 
   private FamilyValidator family(String name, ThriftSession session) {

@@ -5,18 +5,27 @@ import dev.heirloom.model.Permissions;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Catalog;
 import dev.heirloom.thrift.AuthenticationException;
+import dev.heirloom.thrift.Cassandra.execute_cql3_query_result;
 import dev.heirloom.thrift.Cassandra.login_args;
 import dev.heirloom.thrift.Cassandra.set_keyspace_args;
+import dev.heirloom.thrift.CqlResult;
+import dev.heirloom.thrift.CqlResultType;
+import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Uuids;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.thrift.TException;
 
 /** The methods that change a connection's state. */
 final class SessionCalls {
+  /** Heirloom's own statement, by which a copy learns when each cell really expires. */
+  private static final Bytes REPORT_TTL_LEFT = Bytes.ofUtf8("REPORT TTL LEFT");
+
   private final Catalog catalog;
   private final Authenticator authenticator;
   private final Timestamps timestamps;
@@ -40,6 +49,9 @@ final class SessionCalls {
     session.logIn(
         granted.orElseThrow(
             () -> new AuthenticationException("Username and/or password are incorrect")));
+    if (authenticator.beforeLogin().isEmpty()) {
+      CallContext.current().identify(user, session.peer());
+    }
   }
 
   /** Some clients call this before login. It must not then tell which keyspaces exist. */
@@ -57,5 +69,18 @@ final class SessionCalls {
     UUID id = Uuids.timeBased(timestamps.next());
     session.traceNextCall(id);
     return Uuids.toBytes(id).toBuffer();
+  }
+
+  /**
+   * Answers the one statement that changes how this connection's Thrift reads look, if it is that.
+   */
+  boolean answersItself(ThriftSession session, ByteBuffer statement, Reply reply)
+      throws TException {
+    if (!Bytes.wrap(statement).equals(REPORT_TTL_LEFT)) {
+      return false;
+    }
+    session.countTtlsDownBy(timestamps);
+    reply.write(new execute_cql3_query_result().setSuccess(new CqlResult(CqlResultType.VOID)));
+    return true;
   }
 }

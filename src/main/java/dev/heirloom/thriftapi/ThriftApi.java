@@ -31,12 +31,13 @@ public final class ThriftApi implements Protocol {
     this.limits = services.limits();
     this.observer = services.observer();
     this.methods = new Methods();
-    methods.addSession(new SessionCalls(store.catalog(), authenticator, services.clock()));
+    SessionCalls sessions = new SessionCalls(store.catalog(), authenticator, services.clock());
+    methods.addSession(sessions);
     methods.addReads(new ReadCalls(store), new ScanCalls(store));
     methods.addWrites(new WriteCalls(store, services.clock()));
     methods.addCluster(new ClusterCalls(store.catalog(), services.topology()));
     methods.addSchema(new SchemaCalls(store.catalog()));
-    methods.addCql(new CqlCalls(services.engine(), limits));
+    methods.addCql(new CqlCalls(services.engine(), limits), sessions);
   }
 
   @Override
@@ -49,8 +50,10 @@ public final class ThriftApi implements Protocol {
   private ThriftFraming.Conversation conversation(ThriftSession session) {
     return new ThriftFraming.Conversation() {
       @Override
-      public void answer(Bytes request, ByteSink reply) throws ProtocolException {
-        dispatch(session, new Request(request, limits), null, reply);
+      public Bytes answer(Bytes message, ByteSink reply) throws ProtocolException {
+        Request request = new Request(message, limits);
+        dispatch(session, request, null, reply);
+        return request.rest();
       }
 
       @Override
@@ -64,7 +67,7 @@ public final class ThriftApi implements Protocol {
   private void dispatch(
       ThriftSession session, Request request, @Nullable RequestException refusal, ByteSink sink) {
     Method<?> method = methods.find(request.method());
-    Reply reply = new Reply(request, sink);
+    Reply reply = new Reply(request, sink, session.ttlClock());
     try {
       if (method == null) {
         failures.answerUnknownMethod(request, session, reply);

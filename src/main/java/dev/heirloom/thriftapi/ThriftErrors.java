@@ -63,7 +63,9 @@ final class ThriftErrors {
     if (failure instanceof TProtocolException) {
       String message = "Cannot read this " + method.name() + " request: " + messageOf(failure);
       log.warn("Refused a call from " + session.peer().getHostAddress() + ": " + message);
-      return new InvalidRequestException(message);
+      return failure instanceof Request.MissingField
+          ? new TApplicationException(TApplicationException.PROTOCOL_ERROR, messageOf(failure))
+          : new InvalidRequestException(message);
     }
     if (failure instanceof TException declared && method.signature().throwing(declared) != null) {
       return declared;

@@ -23,13 +23,14 @@ public final class ThriftFraming {
   /** The calls of one connection, which arrive one at a time and in order. */
   public interface Conversation {
     /**
-     * Appends to {@code reply} the message that answers the one in {@code request}, whose bytes are
-     * reused afterwards. Failed calls are answered too.
+     * Appends to {@code reply} the message that answers the first one in {@code request}, whose
+     * bytes are reused afterwards. Failed calls are answered too.
      *
+     * @return the bytes that follow that message, which are usually none
      * @throws ProtocolException if the request is not a Thrift message, so that nothing can be said
      *     in reply and the connection should close
      */
-    void answer(Bytes request, ByteSink reply) throws ProtocolException;
+    Bytes answer(Bytes request, ByteSink reply) throws ProtocolException;
 
     /**
      * Appends an error that the client can show, for a request of which only the start was kept.
@@ -45,7 +46,6 @@ public final class ThriftFraming {
   private final FrameReader requests;
   private final FrameWriter answers;
   private final LeasedCall call;
-  private boolean hasSpoken;
 
   public ThriftFraming(Connection connection, Limits limits, Conversation conversation)
       throws IOException {
@@ -63,6 +63,7 @@ public final class ThriftFraming {
   /** Answers calls until the client leaves, misbehaves or is told to stop. */
   public void serve() throws IOException {
     call.attach();
+    call.identify(null, connection.peer());
     while (!connection.isStopping()) {
       try {
         serveFrame(nextLength());
@@ -75,12 +76,12 @@ public final class ThriftFraming {
   private int nextLength() throws IOException {
     Bytes opening = requests.await(HEADER_BYTES);
     int length = opening.getInt(0);
-    if (hasSpoken && length == 0) {
+    if (length == 0) {
       // Hector and Astyanax flush before they close, which sends an empty frame.
       throw new EOFException();
     }
     ProtocolSniffer.check(opening);
-    hasSpoken = true;
+
     requests.skip(HEADER_BYTES);
     return length;
   }
@@ -95,13 +96,17 @@ public final class ThriftFraming {
       return;
     }
     Bytes request = requests.read(length, lease);
-    if (requests.makeRoomToDecode(length, lease)) {
+    if (!requests.makeRoomToDecode(length, lease)) {
+      refuse(request, length, MemoryBudget.busy());
+      return;
+    }
+    long forRequest = lease.held();
+    while (!request.isEmpty()) {
       ByteSink answer = answers.begin();
       call.begin();
-      conversation.answer(request, answer);
+      request = conversation.answer(request, answer);
       send(answer);
-    } else {
-      refuse(request, length, MemoryBudget.busy());
+      lease.release(lease.held() - forRequest);
     }
   }
 

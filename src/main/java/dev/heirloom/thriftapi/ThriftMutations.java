@@ -1,7 +1,7 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
-import static dev.heirloom.thriftapi.Arguments.optional;
+import static dev.heirloom.thriftapi.CallArguments.optional;
 
 import dev.heirloom.family.ColumnScope;
 import dev.heirloom.family.FamilyValidator;
@@ -40,7 +40,7 @@ final class ThriftMutations {
   }
 
   void put(ColumnScope parent, Column column) {
-    changes.add(Arguments.put(family, parent, column));
+    changes.add(CallArguments.put(family, parent, column));
   }
 
   void increment(ColumnScope parent, CounterColumn column) {
@@ -114,7 +114,7 @@ final class ThriftMutations {
       predicate.column_names.forEach(name -> deleteChild(parent, name, timestamp));
     } else if (predicate.isSetSlice_range()) {
       changes.add(
-          new Change.DeleteSlice(Arguments.slice(parent, predicate.slice_range), timestamp));
+          new Change.DeleteSlice(CallArguments.slice(parent, predicate.slice_range), timestamp));
     } else {
       throw invalid("A SlicePredicate must be given a list of Columns, a SliceRange, or both");
     }

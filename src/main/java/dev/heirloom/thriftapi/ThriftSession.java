@@ -7,6 +7,7 @@ import dev.heirloom.family.FamilyValidator;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
+import dev.heirloom.model.Timestamps;
 import java.net.InetAddress;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ final class ThriftSession {
   private @Nullable Permissions permissions;
   private @Nullable String keyspace;
   private @Nullable UUID nextTrace;
+  private @Nullable Timestamps ttlClock;
 
   ThriftSession(InetAddress peer, InetAddress local) {
     this.peer = peer;
@@ -58,10 +60,7 @@ final class ThriftSession {
   }
 
   void requireSightOf(String name) {
-    if (!maySee(name)) {
-      throw new RequestException(
-          RequestException.Kind.UNAUTHORIZED, "User has no permission on keyspace " + name);
-    }
+    permissions().requireSightOf(name);
   }
 
   void useKeyspace(String name) {
@@ -77,6 +76,15 @@ final class ThriftSession {
 
   QueryEngine.Caller caller() {
     return new QueryEngine.Caller(keyspace, permissions());
+  }
+
+  /** The clock by which reads count TTLs down, or null while they report them as written. */
+  @Nullable Timestamps ttlClock() {
+    return ttlClock;
+  }
+
+  void countTtlsDownBy(Timestamps clock) {
+    ttlClock = clock;
   }
 
   void traceNextCall(UUID id) {

@@ -1,7 +1,7 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
-import static dev.heirloom.thriftapi.Arguments.optional;
+import static dev.heirloom.thriftapi.CallArguments.optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.heirloom.family.ColumnScope;
@@ -99,12 +99,12 @@ final class WriteCalls {
     }
     List<Change> updates = new ArrayList<>();
     for (Column column : requireNonNullElse(args.updates, List.<Column>of())) {
-      Change.Put put = Arguments.put(family, family.row(), column);
+      Change.Put put = CallArguments.put(family, family.row(), column);
       // The store stamps a conditional write, whatever the client's clock says.
       updates.add(new Change.Put(put.name(), put.value(), 0, put.ttl()));
     }
-    Consistency serial = Arguments.level(args.serial_consistency_level).forCondition();
-    Consistency commit = Arguments.level(args.commit_consistency_level).forConditionalCommit();
+    Consistency serial = CallArguments.level(args.serial_consistency_level).forCondition();
+    Consistency commit = CallArguments.level(args.commit_consistency_level).forConditionalCommit();
     List<Column> expected = requireNonNullElse(args.expected, List.of());
     List<Column> possible =
         expected.stream()
@@ -178,7 +178,7 @@ final class WriteCalls {
   }
 
   private void write(List<RowMutation> mutations, Atomicity atomicity, ConsistencyLevel level) {
-    Consistency consistency = Arguments.level(level);
+    Consistency consistency = CallArguments.level(level);
     for (RowMutation mutation : mutations) {
       if (mutation.table().isCounter()) {
         consistency.forCounterWrite(mutation.table());

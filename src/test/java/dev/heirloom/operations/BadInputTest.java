@@ -92,7 +92,6 @@ class BadInputTest {
     "TLS, 16030101f8010001f40303, --keystore",
     "CQL OPTIONS, 040000000500000000, native protocol",
     "CQL STARTUP, 42000000010000001600, native protocol",
-    "zero length, 00000000, frame length of 0",
     "negative length, fffffffe, frame length of -2",
     "huge length, 7fffffff, frame length of 2147483647",
     "half a header, 000000028001, Thrift"
@@ -112,16 +111,18 @@ class BadInputTest {
 
   @Order(2)
   @Test
-  void anEmptyFrameAfterACallIsAGoodbyeAndNotLogged() throws Exception {
+  void anEmptyFrameIsAGoodbyeAndNotLogged() throws Exception {
     try (Wire polite = new Wire(server.port());
+        Wire unused = new Wire(server.port());
         Wire rude = new Wire(server.port())) {
       polite.send(Wire.frame(Wire.message(thrift -> thrift.send_describe_version()))).receive();
 
       assertThat(polite.send(Wire.frame(Bytes.EMPTY)).isClosedByServer()).isTrue();
-      assertThat(rude.send(Wire.frame(Bytes.EMPTY)).isClosedByServer()).isTrue();
+      assertThat(unused.send(Wire.frame(Bytes.EMPTY)).isClosedByServer()).isTrue();
+      assertThat(rude.send(Bytes.ofInt(-1)).isClosedByServer()).isTrue();
 
       awaitThat(() -> server.log().contains(rude.name() + ":"));
-      assertThat(server.log()).doesNotContain(polite.name() + ":");
+      assertThat(server.log()).doesNotContain(polite.name() + ":", unused.name() + ":");
     }
   }
 

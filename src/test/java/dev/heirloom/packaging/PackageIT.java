@@ -119,7 +119,9 @@ class PackageIT {
                   .filter(used -> !used.isPrimitive())
                   .map(JavaClass::getName)
                   .filter(
-                      name -> !name.matches("(javax?|org\\.(rocksdb|slf4j|jspecify|junit))\\..*"))
+                      name ->
+                          !name.matches(
+                              "(javax?|com\\.sun|org\\.(rocksdb|slf4j|jspecify|junit))\\..*"))
                   .distinct())
           .isNotEmpty()
           .allMatch(name -> jar.getEntry(name.replace('.', '/') + ".class") != null);

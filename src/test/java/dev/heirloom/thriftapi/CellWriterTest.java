@@ -116,7 +116,7 @@ class CellWriterTest {
   private static void assertWrites(TBase<?, ?> expected, Consumer<CellWriter> write)
       throws TException {
     ByteSink sink = new ByteSink();
-    write.accept(new CellWriter(sink));
+    write.accept(new CellWriter(sink, null));
     assertThat(sink.view()).isEqualTo(Bytes.wrap(new TSerializer().serialize(expected)));
   }
 

@@ -3,6 +3,7 @@ package dev.heirloom.thriftapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.heirloom.Heirloom;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.rocks.RocksSettings;
@@ -10,6 +11,7 @@ import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.store.Store;
 import dev.heirloom.store.Topology;
 import dev.heirloom.thrift.EndpointDetails;
+import dev.heirloom.thrift.KsDef;
 import dev.heirloom.thrift.TokenRange;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -44,6 +46,27 @@ class ClusterCallsTest {
     assertThat(client.describe_token_map()).isEqualTo(Map.of(token, "127.0.0.1"));
     String version = client.system_add_column_family(SERVER.family("F"));
     assertThat(client.describe_schema_versions()).isEqualTo(Map.of(version, self));
+  }
+
+  @Test
+  void aRingIsInADatacenterOfItsKeyspaceUnlessTheOperatorChoseOne() throws TException {
+    assertThat(ringOf(Heirloom.builder(), Map.of("west", "3", "east", "0", "south", "1")))
+        .isEqualTo("south rack1");
+    assertThat(ringOf(Heirloom.builder(), Map.of("ams", "3", "datacenter1", "3")))
+        .isEqualTo("datacenter1 rack1");
+    assertThat(ringOf(Heirloom.builder().datacenter("west").rack("b"), Map.of("east", "3")))
+        .isEqualTo("west b");
+  }
+
+  private static String ringOf(Heirloom.Builder settings, Map<String, String> copies)
+      throws TException {
+    try (Heirloom server = settings.start();
+        ThriftClient client = ThriftClient.connect(server)) {
+      client.system_add_keyspace(
+          new KsDef("K", "NetworkTopologyStrategy", List.of()).setStrategy_options(copies));
+      EndpointDetails host = client.describe_ring("K").get(0).endpoint_details.get(0);
+      return host.datacenter + " " + host.rack;
+    }
   }
 
   @ParameterizedTest

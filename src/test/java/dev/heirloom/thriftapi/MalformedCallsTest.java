@@ -61,9 +61,23 @@ class MalformedCallsTest {
   void aMissingFieldIsNamedAndNoValueIsQuoted() throws TException {
     send("get", field(TType.STRING, 1).putInt(1).putByte(0xab).putByte(TType.STOP));
     assertThatThrownBy(client::recv_get)
-        .isEqualTo(
-            new InvalidRequestException(
-                "Cannot read this get request: Required field 'column_path' was not present!"));
+        .isInstanceOfSatisfying(
+            TApplicationException.class,
+            error -> assertThat(error.getType()).isEqualTo(TApplicationException.PROTOCOL_ERROR))
+        .hasMessage("Required field 'column_path' was not present!");
+  }
+
+  @Test
+  void bothOfTwoMessagesInOneFrameAreAnswered() throws TException {
+    ByteSink noArguments = new ByteSink().putByte(TType.STOP);
+    client
+        .getOutputProtocol()
+        .getTransport()
+        .write(message("describe_snitch", noArguments).toArray());
+    send("describe_cluster_name", noArguments);
+
+    assertThat(client.recv_describe_snitch()).endsWith("SimpleSnitch");
+    assertThat(client.recv_describe_cluster_name()).isEqualTo("Test Cluster");
   }
 
   @Test

@@ -24,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Listener implements AutoCloseable {
   private static final int BACKLOG = 1_024;
+
+  /** Below this the limit on descriptors is not looked up, which would slow the first call. */
+  private static final int FEW_CONNECTIONS = 32;
+
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
   private static final Duration TIME_TO_TAKE_ANSWERS = Duration.ofSeconds(10);
 
@@ -99,10 +103,12 @@ public final class Listener implements AutoCloseable {
 
   private synchronized void admit(Socket client, Protocol protocol) {
     Connection connection = new Connection(client, limits, budget, log);
-    if (connections.size() >= limits.connections()) {
+    int open = connections.size();
+    if (open >= limits.connections()
+        || (open >= FEW_CONNECTIONS && open >= Limits.descriptors() / 2)) {
       log.warn(
-          "Closed %s: %d are open, which is the limit; see --max-connections"
-              .formatted(connection, limits.connections()));
+          "Closed %s: %d are open, which is the limit; see --max-connections and `ulimit -n`"
+              .formatted(connection, open));
       connection.abort();
       return;
     }

@@ -174,6 +174,10 @@ public final class MemoryBudget {
       }
     }
 
+    public long held() {
+      return held;
+    }
+
     /** Gives everything back. This costs nothing if nothing is held. */
     public void release() {
       release(held);

@@ -188,7 +188,7 @@ class ListenerTest {
 
   private final class Echo implements ThriftFraming.Conversation {
     @Override
-    public void answer(Bytes request, ByteSink reply) {
+    public Bytes answer(Bytes request, ByteSink reply) {
       mayAnswer.acquireUninterruptibly();
       int start = reply.size();
       try {
@@ -199,6 +199,7 @@ class ListenerTest {
         reply.truncate(start);
         refuse(request, e, reply);
       }
+      return Bytes.EMPTY;
     }
 
     @Override

@@ -20,8 +20,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Thrift's structs into the terms of the {@code family} package and of the model. */
-final class Arguments {
-  private Arguments() {}
+final class CallArguments {
+  private CallArguments() {}
 
   static @Nullable Bytes optional(@Nullable ByteBuffer sent) {
     return sent == null ? null : Bytes.wrap(sent);
