@@ -1,5 +1,7 @@
 package dev.heirloom.model;
 
+import java.nio.charset.StandardCharsets;
+import java.nio.charset.CharacterCodingException;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
@@ -85,7 +87,33 @@ public enum Partitioner {
     public String format(Token token) {
       return token.ordered().toHex();
     }
+  },
+
+  /** A token is the key as text, and sorts as Java's strings do: by its UTF-16. */
+  ORDER_PRESERVING("OrderPreservingPartitioner") {
+    @Override
+    public Token tokenOf(Bytes key) {
+      try {
+        return read(StandardCharsets.UTF_8.newDecoder().decode(key.toBuffer()).toString());
+      } catch (CharacterCodingException e) {
+        return read(key.toHex());
+      }
+    }
+
+    @Override
+    Token read(String text) {
+      return new Token(Bytes.wrap(text.getBytes(StandardCharsets.UTF_16BE)));
+    }
+
+    @Override
+    public String format(Token token) {
+      return new String(token.ordered().toArray(), StandardCharsets.UTF_16BE);
+    }
   };
+
+  /** The ring of texts is cut by two of these, which are in order and safe in any client. */
+  private static final String BORDER_CHARACTERS =
+      "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
   private final String simpleName;
 
@@ -105,7 +133,7 @@ public enum Partitioner {
   /** The token of a row's key. The empty key has the minimum token. */
   public abstract Token tokenOf(Bytes key);
 
-  /** A token as clients write it: a decimal number, or hex under {@link #BYTE_ORDERED}. */
+  /** A token as clients write it: a decimal number, or an ordered key in hex or as text. */
   public abstract String format(Token token);
 
   /** The reverse of {@link #format}, or a {@link RequestException}. */
@@ -125,6 +153,7 @@ public enum Partitioner {
       case MURMUR3 -> ScalarType.LONG;
       case RANDOM -> ScalarType.INTEGER;
       case BYTE_ORDERED -> ScalarType.BYTES;
+case ORDER_PRESERVING -> ScalarType.UTF8;
     };
   }
 
@@ -134,18 +163,19 @@ public enum Partitioner {
       case MURMUR3 -> Bytes.ofLong(number(token).longValue());
       case RANDOM -> Bytes.wrap(number(token).toByteArray());
       case BYTE_ORDERED -> token.ordered();
+case ORDER_PRESERVING -> Bytes.ofUtf8(format(token));
     };
   }
 
   /** The reverse of {@link #toValue}, or a {@link RequestException}. */
   public Token fromValue(Bytes value) {
-    return isOrdered() ? new Token(value) : parse(tokenType().format(value));
+    return this == BYTE_ORDERED ? new Token(value) : parse(tokenType().format(value));
   }
 
   /** Whether rows lie in the order of their keys, and so are not spread evenly. */
   public boolean isOrdered() {
-    return this == BYTE_ORDERED;
-  }
+    return this == BYTE_ORDERED || this == ORDER_PRESERVING;
+}
 
   /** The token at which one of several equal shares of the ring starts. */
   public Token border(int share, int shares) {
@@ -155,6 +185,10 @@ public enum Partitioner {
       case MURMUR3 -> advance(Token.MINIMUM, distance);
       case RANDOM -> parse(distance.toString());
       case BYTE_ORDERED -> new Token(new ByteSink().putShort(distance.intValue()).view());
+case ORDER_PRESERVING -> {
+  int base = BORDER_CHARACTERS.length();
+  yield read("" + BORDER_CHARACTERS.charAt(distance.intValue() / base % base) + BORDER_CHARACTERS.charAt(distance.intValue() % base));
+}
     };
   }
 
@@ -174,14 +208,14 @@ public enum Partitioner {
     return parse(moved.add(lowest).toString());
   }
 
-  /** Ordered keys have no greatest token, so their ring is cut by the first two bytes. */
+  /** Ordered keys have no greatest token, so their ring is cut by their first two bytes or characters. */
   private BigInteger circumference() {
-    return BigInteger.ONE.shiftLeft(
-        switch (this) {
-          case MURMUR3 -> Long.SIZE;
-          case RANDOM -> 127;
-          case BYTE_ORDERED -> Short.SIZE;
-        });
+    return switch (this) {
+      case MURMUR3 -> BigInteger.TWO.pow(Long.SIZE);
+      case RANDOM -> BigInteger.TWO.pow(127);
+      case BYTE_ORDERED -> BigInteger.TWO.pow(Short.SIZE);
+      case ORDER_PRESERVING -> BigInteger.valueOf(BORDER_CHARACTERS.length()).pow(2);
+    };
   }
 
   private BigInteger number(Token token) {

@@ -12,9 +12,10 @@ public final class PartitionerNames {
       case "murmur3" -> Partitioner.MURMUR3;
       case "random" -> Partitioner.RANDOM;
       case "byteordered" -> Partitioner.BYTE_ORDERED;
-      default ->
+      case "orderpreserving" -> Partitioner.ORDER_PRESERVING;
+default ->
           throw new IllegalArgumentException(
-              "the partitioner is murmur3, random or byteordered, not " + name);
+              "the partitioner is murmur3, random or byteordered, or for keys of text orderpreserving, not " + name);
     };
   }
 }

@@ -1,5 +1,10 @@
 package dev.heirloom.model;
 
+import org.junit.jupiter.api.Test;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.provider.EnumSource;
+import java.util.List;
+import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,7 +21,9 @@ class PartitionerTest {
     "MURMUR3, '', -9223372036854775808",
     "RANDOM, 80, 152560766125070040330893099817609554657",
     "RANDOM, '', -1",
-    "BYTE_ORDERED, 00ff, 00ff"
+    "BYTE_ORDERED, 00ff, 00ff",
+"ORDER_PRESERVING, 61c3a9, aé",
+"ORDER_PRESERVING, 61ff, 61ff"
   })
   void givesCassandrasTokens(Partitioner partitioner, String key, String text) {
     Token token = partitioner.tokenOf(Bytes.ofHex(key));
@@ -33,5 +40,27 @@ class PartitionerTest {
   })
   void refusesTokensOffTheRing(Partitioner partitioner, String text) {
     assertThatThrownBy(() -> partitioner.parse(text)).hasMessageContaining("is not a token");
+  }
+
+
+  @Test
+  void textsSortByTheirUtf16() {
+    Stream<Token> tokens =
+        Stream.of("a", "ab", "é", "\ud83d\ude00", "\uffee")
+            .map(key -> Partitioner.ORDER_PRESERVING.tokenOf(Bytes.ofUtf8(key)));
+
+    assertThat(tokens).isSorted();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void bordersRiseAndSurviveTheirTextAndValueForms(Partitioner partitioner) {
+    List<Token> borders = IntStream.range(0, 64).mapToObj(i -> partitioner.border(i, 64)).toList();
+
+    assertThat(borders).isSorted().doesNotHaveDuplicates();
+    for (Token border : borders) {
+      assertThat(partitioner.parse(partitioner.format(border))).isEqualTo(border);
+      assertThat(partitioner.fromValue(partitioner.toValue(border))).isEqualTo(border);
+    }
   }
 }
