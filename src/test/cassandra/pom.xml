@@ -14,6 +14,12 @@
       <artifactId>cassandra-all</artifactId>
       <version>${release}</version>
     </dependency>
+    <!-- Older versions do not load on Arm. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.13.0</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -27,7 +33,7 @@
   </build>
 
   <profiles>
-    <!-- Releases with Thrift were built for Java 8 on x86: newer libraries replace three of theirs. -->
+    <!-- Releases with Thrift were built for Java 8 on x86: newer libraries replace two of theirs. -->
     <profile>
       <id>thrift</id>
       <activation><property><name>thrift</name><value>true</value></property></activation>
@@ -36,11 +42,6 @@
           <groupId>org.apache.cassandra</groupId>
           <artifactId>cassandra-thrift</artifactId>
           <version>${release}</version>
-        </dependency>
-        <dependency>
-          <groupId>net.java.dev.jna</groupId>
-          <artifactId>jna</artifactId>
-          <version>5.13.0</version>
         </dependency>
         <dependency>
           <groupId>org.xerial.snappy</groupId>

@@ -1,12 +1,12 @@
 package dev.heirloom.model;
 
-import java.nio.charset.StandardCharsets;
-import java.nio.charset.CharacterCodingException;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import java.math.BigInteger;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -153,7 +153,7 @@ public enum Partitioner {
       case MURMUR3 -> ScalarType.LONG;
       case RANDOM -> ScalarType.INTEGER;
       case BYTE_ORDERED -> ScalarType.BYTES;
-case ORDER_PRESERVING -> ScalarType.UTF8;
+      case ORDER_PRESERVING -> ScalarType.UTF8;
     };
   }
 
@@ -163,7 +163,7 @@ case ORDER_PRESERVING -> ScalarType.UTF8;
       case MURMUR3 -> Bytes.ofLong(number(token).longValue());
       case RANDOM -> Bytes.wrap(number(token).toByteArray());
       case BYTE_ORDERED -> token.ordered();
-case ORDER_PRESERVING -> Bytes.ofUtf8(format(token));
+      case ORDER_PRESERVING -> Bytes.ofUtf8(format(token));
     };
   }
 
@@ -175,7 +175,7 @@ case ORDER_PRESERVING -> Bytes.ofUtf8(format(token));
   /** Whether rows lie in the order of their keys, and so are not spread evenly. */
   public boolean isOrdered() {
     return this == BYTE_ORDERED || this == ORDER_PRESERVING;
-}
+  }
 
   /** The token at which one of several equal shares of the ring starts. */
   public Token border(int share, int shares) {
@@ -185,10 +185,13 @@ case ORDER_PRESERVING -> Bytes.ofUtf8(format(token));
       case MURMUR3 -> advance(Token.MINIMUM, distance);
       case RANDOM -> parse(distance.toString());
       case BYTE_ORDERED -> new Token(new ByteSink().putShort(distance.intValue()).view());
-case ORDER_PRESERVING -> {
-  int base = BORDER_CHARACTERS.length();
-  yield read("" + BORDER_CHARACTERS.charAt(distance.intValue() / base % base) + BORDER_CHARACTERS.charAt(distance.intValue() % base));
-}
+      case ORDER_PRESERVING -> {
+        int base = BORDER_CHARACTERS.length();
+        yield read(
+            ""
+                + BORDER_CHARACTERS.charAt(distance.intValue() / base % base)
+                + BORDER_CHARACTERS.charAt(distance.intValue() % base));
+      }
     };
   }
 
@@ -208,7 +211,10 @@ case ORDER_PRESERVING -> {
     return parse(moved.add(lowest).toString());
   }
 
-  /** Ordered keys have no greatest token, so their ring is cut by their first two bytes or characters. */
+  /**
+   * Ordered keys have no greatest token, so their ring is cut by their first two bytes or
+   * characters.
+   */
   private BigInteger circumference() {
     return switch (this) {
       case MURMUR3 -> BigInteger.TWO.pow(Long.SIZE);

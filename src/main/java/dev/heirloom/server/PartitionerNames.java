@@ -13,9 +13,10 @@ public final class PartitionerNames {
       case "random" -> Partitioner.RANDOM;
       case "byteordered" -> Partitioner.BYTE_ORDERED;
       case "orderpreserving" -> Partitioner.ORDER_PRESERVING;
-default ->
+      default ->
           throw new IllegalArgumentException(
-              "the partitioner is murmur3, random or byteordered, or for keys of text orderpreserving, not " + name);
+              "the partitioner is murmur3, random or byteordered, or for keys of text orderpreserving, not "
+                  + name);
     };
   }
 }

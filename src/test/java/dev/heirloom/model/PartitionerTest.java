@@ -1,16 +1,16 @@
 package dev.heirloom.model;
 
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.List;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heirloom.type.Bytes;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class PartitionerTest {
   @ParameterizedTest
@@ -22,8 +22,8 @@ class PartitionerTest {
     "RANDOM, 80, 152560766125070040330893099817609554657",
     "RANDOM, '', -1",
     "BYTE_ORDERED, 00ff, 00ff",
-"ORDER_PRESERVING, 61c3a9, aé",
-"ORDER_PRESERVING, 61ff, 61ff"
+    "ORDER_PRESERVING, 61c3a9, aé",
+    "ORDER_PRESERVING, 61ff, 61ff"
   })
   void givesCassandrasTokens(Partitioner partitioner, String key, String text) {
     Token token = partitioner.tokenOf(Bytes.ofHex(key));
@@ -41,7 +41,6 @@ class PartitionerTest {
   void refusesTokensOffTheRing(Partitioner partitioner, String text) {
     assertThatThrownBy(() -> partitioner.parse(text)).hasMessageContaining("is not a token");
   }
-
 
   @Test
   void textsSortByTheirUtf16() {

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * One node of a released Apache Cassandra, in a process of its own on loopback. On a JDK newer than
- * 17, where these releases do not run, asking for a node skips the test.
+ * 17, where these releases do not run, asking for a node skips the test, or fails it in CI.
  */
 public final class RealCassandra implements AutoCloseable {
   /** The data center that {@code SimpleSnitch} reports. */
@@ -35,9 +36,9 @@ public final class RealCassandra implements AutoCloseable {
 
   private RealCassandra(Builder builder) throws IOException {
     host = builder.host;
-    yaml = builder.yaml();
     temporary = builder.directory == null;
     directory = temporary ? Files.createTempDirectory("cassandra") : builder.directory;
+    yaml = builder.yaml(directory);
     Files.createDirectories(directory.resolve("triggers"));
     Files.write(
         directory.resolve("cassandra.yaml"),
@@ -57,7 +58,13 @@ public final class RealCassandra implements AutoCloseable {
     return SHARED.computeIfAbsent(
         release,
         missing -> {
-          RealCassandra node = builder(release).start();
+          Builder builder = builder(release);
+          if (release == Release.V3_11) {
+            builder.set("enable_drop_compact_storage", true);
+          } else if (release == Release.V5_0) {
+            builder.set("drop_compact_storage_enabled", true);
+          }
+          RealCassandra node = builder.start();
           Runtime.getRuntime().addShutdownHook(new Thread(node::close));
           return node;
         });
@@ -94,6 +101,53 @@ public final class RealCassandra implements AutoCloseable {
       return Files.readString(directory.resolve("log"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The folder that holds a folder for each keyspace. */
+  public Path dataDirectory() {
+    return directory.resolve("data");
+  }
+
+  public void flush(String keyspace) {
+    nodetool("flush " + keyspace);
+  }
+
+  /** Merges the files of each of a keyspace's tables into one. */
+  public void compact(String keyspace) {
+    nodetool("compact " + keyspace);
+  }
+
+  /** Flushes these keyspaces, or all if none is given, and takes a snapshot of them. */
+  public void snapshot(String tag, String... keyspaces) {
+    nodetool("snapshot " + tag + " " + String.join(" ", keyspaces));
+  }
+
+  /** Flushes everything, and takes no more writes. */
+  public void drain() {
+    nodetool("drain");
+  }
+
+  /** Rewrites all files of older formats. */
+  public void upgradeSstables() {
+    nodetool("upgradesstables");
+  }
+
+  private synchronized void nodetool(String command) {
+    Path answer = directory.resolve("answer");
+    try {
+      process
+          .getOutputStream()
+          .write((answer + "\t" + command + "\n").getBytes(StandardCharsets.UTF_8));
+      process.getOutputStream().flush();
+      ServerProcess.awaitThat(() -> Files.exists(answer) || !process.isAlive());
+      String failure = Files.readString(answer);
+      Files.delete(answer);
+      if (!failure.isEmpty()) {
+        throw new IllegalStateException("Cassandra could not " + command + ": " + failure);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(log(), e);
     }
   }
 
@@ -134,6 +188,7 @@ public final class RealCassandra implements AutoCloseable {
   public static final class Builder {
     private final Release release;
     private final Map<String, Object> settings = new TreeMap<>();
+    private String version;
     private String host = "127.0.0.1";
     private String seeds;
     private Path directory;
@@ -142,18 +197,43 @@ public final class RealCassandra implements AutoCloseable {
 
     private Builder(Release release) {
       this.release = release;
-      set("cluster_name", "Test Cluster").set("num_tokens", 1).set("auto_snapshot", false);
-      set("partitioner", "Murmur3Partitioner").set("endpoint_snitch", "SimpleSnitch");
-      set("storage_port", Ports.free()).set("commitlog_sync", "periodic");
-      set("start_native_transport", true).set("native_transport_port", Ports.free());
+      this.version = release.version();
+      set("cluster_name", "Test Cluster").set("storage_port", Ports.free());
+      set("endpoint_snitch", "org.apache.cassandra.locator.SimpleSnitch");
+      set("partitioner", "org.apache.cassandra.dht.RandomPartitioner");
+      set("commitlog_sync", "periodic");
       if (release.hasThrift()) {
-        set("start_rpc", true).set("rpc_port", Ports.free());
-        set("commitlog_sync_period_in_ms", 10_000);
-      } else {
+        set("rpc_port", Ports.free());
+        set("start_rpc", release.isAtLeast(Release.V1_2) ? true : null);
+      }
+      if (release.isAtLeast(Release.V1_2)) {
+        set("partitioner", "org.apache.cassandra.dht.Murmur3Partitioner");
+        set("num_tokens", 1).set("auto_snapshot", false).set("native_transport_port", Ports.free());
+        set("start_native_transport", release.isAtLeast(Release.V2_1));
+      }
+      if (!release.isAtLeast(Release.V2_1)) {
+        // These releases cannot unmap a file on Java 17.
+        set("disk_access_mode", "standard");
+      }
+      if (release.isAtLeast(Release.V4_1)) {
         set("commitlog_sync_period", "10000ms");
         // A page that is too large then fails its test, and not the node.
         set("read_thresholds_enabled", true).set("coordinator_read_size_fail_threshold", "16MiB");
+      } else {
+        set("commitlog_sync_period_in_ms", 10_000);
       }
+    }
+
+    /** Runs an earlier patch of the release, such as 1.2.4. */
+    public Builder version(String version) {
+      this.version = version;
+      return this;
+    }
+
+    /** The nodes to ask for the cluster, when this one does not {@link #join} a running node. */
+    public Builder seeds(String... hosts) {
+      seeds = String.join(",", hosts);
+      return this;
     }
 
     /** Sets a line of cassandra.yaml, or removes it if the value is null. */
@@ -190,9 +270,12 @@ public final class RealCassandra implements AutoCloseable {
 
     /** Starts the node, and returns once it accepts clients. */
     public RealCassandra start() {
-      assumeTrue(
-          Runtime.version().feature() == 17,
-          "Cassandra " + release.version() + " does not run on a Java newer than 17");
+      boolean canRun = Runtime.version().feature() == 17;
+      String obstacle = "Cassandra " + version + " does not run on a Java newer than 17";
+      if (!canRun && "true".equals(System.getenv("CI"))) {
+        throw new IllegalStateException(obstacle);
+      }
+      assumeTrue(canRun, obstacle);
       try {
         RealCassandra node = new RealCassandra(this);
         // Thrift is the last to listen.
@@ -203,8 +286,14 @@ public final class RealCassandra implements AutoCloseable {
       }
     }
 
-    private Map<String, Object> yaml() {
+    private Map<String, Object> yaml(Path home) {
       Map<String, Object> yaml = new TreeMap<>(settings);
+      yaml.put("data_file_directories", "['" + home.resolve("data") + "']");
+      yaml.put("commitlog_directory", "'" + home.resolve("commitlog") + "'");
+      yaml.put("saved_caches_directory", "'" + home.resolve("saved_caches") + "'");
+      if (!release.hasThrift()) {
+        yaml.remove("rpc_port");
+      }
       yaml.put("listen_address", host);
       yaml.put("rpc_address", host);
       yaml.put(
@@ -215,7 +304,7 @@ public final class RealCassandra implements AutoCloseable {
     }
 
     private List<String> command(Path home) {
-      List<Path> jars = release.jars();
+      List<Path> jars = release.jars(version);
       Path jamm =
           jars.stream()
               .filter(jar -> jar.getFileName().toString().startsWith("jamm-"))
@@ -231,13 +320,21 @@ public final class RealCassandra implements AutoCloseable {
       // Without assertions, 5.0 starts on upgraded tables that it cannot read.
       command.add(release.hasThrift() ? "-da" : "-ea");
       command.addAll(jvmOptions);
-      command.add("-javaagent:" + jamm);
+      if (release.isAtLeast(Release.V2_1)) {
+        command.add("-javaagent:" + jamm);
+      }
       command.add(
           "-Dcassandra.config=file://" + home.resolve("cassandra.yaml").toUri().getRawPath());
       command.add("-Dcassandra.storagedir=" + home);
       command.add("-Dcassandra.triggers_dir=" + home.resolve("triggers"));
       command.add("-Dlogback.configurationFile=" + Release.FILES.resolve("logback.xml"));
+      command.add("-Dlog4j.configuration=" + Release.FILES.resolve("log4j.properties").toUri());
+      command.add("-Dlog4j.defaultInitOverride=true");
       command.addAll(List.of("-cp", classPath, "dev.heirloom.testing.TetheredNode"));
+      command.add(
+          release.isAtLeast(Release.V1_2)
+              ? "org.apache.cassandra.service.CassandraDaemon"
+              : "org.apache.cassandra.thrift.CassandraDaemon");
       return command;
     }
   }

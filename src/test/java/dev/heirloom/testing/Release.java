@@ -11,21 +11,33 @@ import java.util.stream.Stream;
 
 /** A release of Apache Cassandra whose jars Maven fetches on first use. */
 public enum Release {
+  V1_0("1.0.12"),
+  V1_1("1.1.12"),
+  V1_2("1.2.19"),
+  /** The reference for CQL 2. */
+  V2_0("2.0.17"),
+  V2_1("2.1.22"),
   /** The last with the Thrift storage engine, and the reference for the Thrift API. */
-  V2_2("2.2.19", true),
+  V2_2("2.2.19"),
+  V3_0("3.0.30"),
   /** The last with Thrift, and the reference for CQL3. */
-  V3_11("3.11.19", true),
+  V3_11("3.11.19"),
+  V4_0("4.0.19"),
+  V4_1("4.1.10"),
   /** CQL only. It also starts on a directory that 3.11 wrote. */
-  V5_0("5.0.9", false);
+  V5_0("5.0.9");
 
   static final Path FILES = Project.ROOT.resolve("src/test/cassandra");
 
   private final String version;
-  private final boolean hasThrift;
 
-  Release(String version, boolean hasThrift) {
+  Release(String version) {
     this.version = version;
-    this.hasThrift = hasThrift;
+  }
+
+  /** The release of which a version such as 1.2.4 is a patch. */
+  public static Release of(String version) {
+    return valueOf("V" + version.substring(0, version.lastIndexOf('.')).replace('.', '_'));
   }
 
   public String version() {
@@ -33,15 +45,23 @@ public enum Release {
   }
 
   public boolean hasThrift() {
-    return hasThrift;
+    return !isAtLeast(V4_0);
+  }
+
+  public boolean isAtLeast(Release other) {
+    return compareTo(other) >= 0;
   }
 
   /** The release's jars and all that they need. */
-  public synchronized List<Path> jars() {
-    Path list = Project.ROOT.resolve("target/cassandra/" + version + ".classpath");
+  public List<Path> jars() {
+    return jars(version);
+  }
+
+  synchronized List<Path> jars(String patch) {
+    Path list = Project.ROOT.resolve("target/cassandra/" + patch + ".classpath");
     try {
       if (!Files.exists(list) || lastChange(list) < lastChange(FILES.resolve("pom.xml"))) {
-        resolveInto(list);
+        resolveInto(list, patch);
       }
       return Stream.of(Files.readString(list).split(File.pathSeparator)).map(Path::of).toList();
     } catch (IOException e) {
@@ -53,7 +73,7 @@ public enum Release {
     return Files.getLastModifiedTime(file).toMillis();
   }
 
-  private void resolveInto(Path list) throws IOException {
+  private void resolveInto(Path list, String patch) throws IOException {
     Files.deleteIfExists(list);
     ProcessBuilder command =
         new ProcessBuilder(
@@ -61,14 +81,14 @@ public enum Release {
             "--batch-mode",
             "--quiet",
             "--file=" + FILES.resolve("pom.xml"),
-            "-Drelease=" + version,
-            "-Dthrift=" + hasThrift,
+            "-Drelease=" + patch,
+            "-Dthrift=" + hasThrift(),
             "-Dmdep.outputFile=" + list,
             "dependency:build-classpath");
     Process maven = command.redirectErrorStream(true).start();
     String output = new String(maven.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     if (maven.onExit().join().exitValue() != 0) {
-      throw new IOException("Maven could not fetch Cassandra " + version + ":\n" + output);
+      throw new IOException("Maven could not fetch Cassandra " + patch + ":\n" + output);
     }
   }
 }
