@@ -97,6 +97,7 @@ public final class RocksStore implements Store {
     return reads.cells(row(available(catalog.stored(table), consistency), key), selection);
   }
 
+  @Override
   public Cursor<Cell> readInTurn(
       Table table, Bytes key, List<Selection> selections, Consistency consistency) {
     return reads.cellsInTurn(row(available(catalog.stored(table), consistency), key), selections);

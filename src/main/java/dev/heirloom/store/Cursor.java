@@ -1,8 +1,10 @@
 package dev.heirloom.store;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -57,6 +59,79 @@ public interface Cursor<T> extends AutoCloseable {
           return item;
         };
     return filtered.onClose(this::close);
+  }
+
+  /** The first {@code most} items. Closing the result closes this cursor. */
+  default Cursor<T> limit(int most) {
+    int[] left = {most};
+    Cursor<T> limited = () -> left[0] > 0 && left[0]-- > 0 ? next() : null;
+    return limited.onClose(this::close);
+  }
+
+  /** The items of a cursor that is opened for each item in turn, and closed when it is done. */
+  default <R> Cursor<R> flatMap(Function<? super T, Cursor<R>> opener) {
+    Cursor<T> source = this;
+    Cursor<R> joined =
+        new Cursor<>() {
+          private Cursor<R> part = () -> null;
+
+          @Override
+          public @Nullable R next() {
+            R item = part.next();
+            while (item == null) {
+              close();
+              T following = source.next();
+              if (following == null) {
+                return null;
+              }
+              part = opener.apply(following);
+              item = part.next();
+            }
+            return item;
+          }
+
+          @Override
+          public void close() {
+            Cursor<R> done = part;
+            part = () -> null;
+            done.close();
+          }
+        };
+    return joined.onClose(this::close);
+  }
+
+  /**
+   * The items of two cursors that are both in {@code order}. Where they have equal ones, {@code
+   * pick} gets this cursor's first. Neither is read further than need be, and closing closes both.
+   */
+  default Cursor<T> merge(Cursor<T> other, Comparator<? super T> order, BinaryOperator<T> pick) {
+    Cursor<T> source = this;
+    Cursor<T> merged =
+        new Cursor<>() {
+          private @Nullable T left;
+          private @Nullable T right;
+          private boolean leftTaken = true;
+          private boolean rightTaken = true;
+
+          @Override
+          public @Nullable T next() {
+            left = leftTaken ? source.next() : left;
+            right = rightTaken ? other.next() : right;
+            if (left == null || right == null) {
+              leftTaken = left != null;
+              rightTaken = right != null;
+              return left == null ? right : left;
+            }
+            int comparison = order.compare(left, right);
+            leftTaken = comparison <= 0;
+            rightTaken = comparison >= 0;
+            if (comparison == 0) {
+              return pick.apply(left, right);
+            }
+            return leftTaken ? left : right;
+          }
+        };
+    return merged.onClose(this::close).onClose(other::close);
   }
 
   /** The same items. Closing the result closes this cursor, and then runs {@code action}. */

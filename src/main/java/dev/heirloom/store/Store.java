@@ -26,6 +26,15 @@ public interface Store extends IndexLookup, AutoCloseable {
   /** One row's cells. A row that does not exist has none. */
   Cursor<Cell> read(Table table, Bytes key, Selection selection, Consistency consistency);
 
+  /**
+   * The cells of each selection in turn, from one row as it was at one moment. A remote store may
+   * read them at several moments.
+   */
+  default Cursor<Cell> readInTurn(
+      Table table, Bytes key, List<Selection> selections, Consistency consistency) {
+    return Cursor.over(selections).flatMap(selection -> read(table, key, selection, consistency));
+  }
+
   /** One row for each key, in the order given. A remote store fetches them in parallel. */
   Cursor<Row> readAll(Table table, List<Bytes> keys, Selection selection, Consistency consistency);
 
