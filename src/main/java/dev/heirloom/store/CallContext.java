@@ -1,6 +1,7 @@
 package dev.heirloom.store;
 
 import java.net.InetAddress;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,13 +38,17 @@ public abstract class CallContext {
   }
 
   /** Who is calling, for the log: an address, and a user's name after a login. */
-  public final String caller() {
+  public String caller() {
     return caller;
   }
 
   /** Says who is calling. Only an attached context should be told. */
   public final void identify(@Nullable String user, InetAddress peer) {
-    caller = (user == null ? "a client" : "user " + user) + " at " + peer.getHostAddress();
+    caller = describe(user, peer);
+  }
+
+  protected static String describe(@Nullable String user, InetAddress peer) {
+    return (user == null ? "a client" : "user " + user) + " at " + peer.getHostAddress();
   }
 
   /**
@@ -60,4 +65,23 @@ public abstract class CallContext {
 
   /** Gives reserved memory back early. Whatever remains goes back when the call ends. */
   public abstract void release(long bytes);
+
+  /** The address at which the client reached this server, if there is a client. */
+  public Optional<InetAddress> reached() {
+    return Optional.empty();
+  }
+
+  /** Whether the client speaks CQL's native protocol. */
+  public boolean isNative() {
+    return false;
+  }
+
+  /**
+   * Runs {@code sync}, which makes all earlier writes durable, before the client is answered. That
+   * may be later and on another thread, and once for all the calls that gave the same object. If it
+   * throws, those calls fail.
+   */
+  public void syncBeforeAnswer(Runnable sync) {
+    sync.run();
+  }
 }

@@ -1,7 +1,5 @@
 package dev.heirloom.thriftapi;
 
-import static dev.heirloom.model.RequestException.invalid;
-
 import dev.heirloom.model.RequestException;
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.net.Connection;
@@ -55,9 +53,7 @@ public final class ThriftFraming {
     this.lease = connection.newLease();
     this.requests = connection.newReader();
     this.answers = connection.newWriter(lease, HEADER_BYTES);
-    // Stopping closes the input too, but the call in flight is still to be answered.
-    this.call =
-        new LeasedCall(lease, () -> requests.isClosedByClient() && !connection.isDraining());
+    this.call = new LeasedCall(connection, lease, requests::isClosedByClient);
   }
 
   /** Answers calls until the client leaves, misbehaves or is told to stop. */
@@ -91,12 +87,12 @@ public final class ThriftFraming {
       refuse(
           requests.peek(length),
           length,
-          length > frameLimit ? tooLarge(length) : MemoryBudget.busy());
+          length > frameLimit ? FrameReader.tooLarge(length, frameLimit) : MemoryBudget.busy());
       requests.skip(length);
       return;
     }
     Bytes request = requests.read(length, lease);
-    if (!requests.makeRoomToDecode(length, lease)) {
+    if (!FrameReader.makeRoomToDecode(length, lease)) {
       refuse(request, length, MemoryBudget.busy());
       return;
     }
@@ -124,11 +120,5 @@ public final class ThriftFraming {
   private void send(ByteSink answer) throws IOException {
     answer.setInt(0, answer.size() - HEADER_BYTES);
     answers.send(answer);
-  }
-
-  private RequestException tooLarge(int length) {
-    return invalid(
-        "The request of %d bytes is larger than the frame limit of %d: send smaller batches"
-            .formatted(length, frameLimit));
   }
 }

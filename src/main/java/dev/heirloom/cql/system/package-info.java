@@ -1,4 +1,4 @@
-/** The system tables, as read-only views of the schema in Cassandra 2.2's shape. */
+/** The system tables, as read-only views in the shapes of Cassandra 2.2 and 3.11. */
 @NullMarked
 package dev.heirloom.cql.system;
 

@@ -1,5 +1,7 @@
 package dev.heirloom.server.net;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.heirloom.server.Limits;
 import dev.heirloom.server.ThrottledLog;
 import java.io.IOException;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One client's socket, which a thread of its own serves. */
+/** One client's socket, which has a thread of its own. */
 public final class Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
@@ -24,6 +26,7 @@ public final class Connection {
   /** The socket, or the TLS on top of it. */
   private Socket stream;
 
+  private FrameWriter.@Nullable Output output;
   private volatile boolean stopping;
 
   Connection(Socket socket, Limits limits, MemoryBudget budget, ThrottledLog log) {
@@ -38,6 +41,7 @@ public final class Connection {
   void serve(Protocol protocol, @Nullable SSLContext tls) {
     try (Socket opened = tls == null ? socket : secure(tls)) {
       stream = opened;
+      output = new FrameWriter.Output(opened.getOutputStream());
       socket.setTcpNoDelay(true);
       socket.setKeepAlive(true);
       protocol.serve(this);
@@ -73,7 +77,7 @@ public final class Connection {
   }
 
   /** Whether it is stopping, and still has time to answer the calls in flight. */
-  public boolean isDraining() {
+  boolean isDraining() {
     return stopping && !socket.isClosed();
   }
 
@@ -88,8 +92,8 @@ public final class Connection {
   }
 
   /** Several writers may share the connection, each on one thread at a time. */
-  public FrameWriter newWriter(MemoryBudget.Lease lease, int headerBytes) throws IOException {
-    return new FrameWriter(stream, lease, headerBytes, limits.answerBytes());
+  public FrameWriter newWriter(MemoryBudget.Lease lease, int headerBytes) {
+    return new FrameWriter(requireNonNull(output), lease, headerBytes, limits.answerBytes());
   }
 
   /** Logs that a request was refused unread. */

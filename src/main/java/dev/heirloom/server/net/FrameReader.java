@@ -1,5 +1,6 @@
 package dev.heirloom.server.net;
 
+import dev.heirloom.model.RequestException;
 import dev.heirloom.type.Bytes;
 import java.io.EOFException;
 import java.io.IOException;
@@ -14,7 +15,7 @@ public final class FrameReader {
   static final int FIRST_BUFFER_BYTES = 1024;
 
   /** The largest buffer that a connection keeps. Larger ones come from the {@link MemoryBudget}. */
-  static final int OWN_BUFFER_BYTES = 16 * 1024;
+  public static final int OWN_BUFFER_BYTES = 16 * 1024;
 
   /** The most to read or write at once: the JDK keeps a native buffer of that size per thread. */
   static final int TRANSFER_BYTES = 128 * 1024;
@@ -40,6 +41,13 @@ public final class FrameReader {
   FrameReader(Socket socket) throws IOException {
     this.socket = socket;
     this.input = socket.getInputStream();
+  }
+
+  /** The refusal of a request that is past the limit. */
+  public static RequestException tooLarge(long length, int frameLimit) {
+    return RequestException.invalid(
+        "The request of %d bytes is larger than the frame limit of %d: send smaller batches"
+            .formatted(length, frameLimit));
   }
 
   /**
@@ -71,7 +79,7 @@ public final class FrameReader {
   }
 
   /** Takes the memory to work on a message that has been read. False means that there is none. */
-  public boolean makeRoomToDecode(int length, MemoryBudget.Lease lease) {
+  public static boolean makeRoomToDecode(int length, MemoryBudget.Lease lease) {
     return length <= OWN_BUFFER_BYTES || lease.take(DECODING_FACTOR * length);
   }
 
@@ -116,7 +124,8 @@ public final class FrameReader {
     }
   }
 
-  private Bytes buffered() {
+  /** What has arrived and is not yet consumed. This never waits. */
+  public Bytes buffered() {
     return Bytes.wrap(buffer, start, end - start);
   }
 
@@ -125,7 +134,11 @@ public final class FrameReader {
     if (end - start >= count) {
       return;
     }
-    System.arraycopy(buffer, start, buffer, 0, end - start);
+    // A full buffer grows, so that a client that sends many requests at once costs few reads.
+    boolean grows = end == buffer.length && end < OWN_BUFFER_BYTES;
+    byte[] next = grows ? new byte[2 * buffer.length] : buffer;
+    System.arraycopy(buffer, start, next, 0, end - start);
+    buffer = next;
     end -= start;
     start = 0;
     while (end < count) {

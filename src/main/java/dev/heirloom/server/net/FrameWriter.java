@@ -9,27 +9,46 @@ import dev.heirloom.type.ByteSink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ref.WeakReference;
-import java.net.Socket;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a connection's answers room to be written in, and sends them as frames. */
 public final class FrameWriter implements ByteSink.Growth {
   private static final int LARGEST_SPARE = 1 << 20;
 
-  private final Socket socket;
-  private final OutputStream output;
+  private final Output output;
   private final MemoryBudget.Lease lease;
   private final int headerBytes;
   private final int answerLimit;
   private byte[] buffer = new byte[FIRST_BUFFER_BYTES];
 
   /** The last large array, for a client that pages. Held weakly, so it takes nobody's memory. */
-  private WeakReference<byte[]> spare = new WeakReference<>(null);
+  private @Nullable WeakReference<byte[]> spare;
 
-  FrameWriter(Socket socket, MemoryBudget.Lease lease, int headerBytes, int answerLimit)
-      throws IOException {
-    this.socket = socket;
-    this.output = socket.getOutputStream();
+  /** A connection's output, which all its writers share. */
+  static final class Output {
+    private final OutputStream stream;
+
+    /** Of the frame being sent and those behind it. They stall together, or not at all. */
+    private final Set<MemoryBudget.Lease> leases = ConcurrentHashMap.newKeySet();
+
+    Output(OutputStream stream) {
+      this.stream = stream;
+    }
+
+    private synchronized void write(ByteSink frame) throws IOException {
+      for (int sent = 0; sent < frame.size(); sent += TRANSFER_BYTES) {
+        int count = Math.min(frame.size() - sent, TRANSFER_BYTES);
+        stream.write(frame.array(), sent, count);
+        leases.forEach(lease -> lease.moved(count));
+      }
+    }
+  }
+
+  FrameWriter(Output output, MemoryBudget.Lease lease, int headerBytes, int answerLimit) {
+    this.output = output;
     this.headerBytes = headerBytes;
     this.lease = lease;
     this.answerLimit = answerLimit;
@@ -47,15 +66,16 @@ public final class FrameWriter implements ByteSink.Growth {
 
   /** Sends a frame whose header has been filled in. Frames of several writers never mix. */
   public void send(ByteSink frame) throws IOException {
-    int size = frame.size();
-    synchronized (socket) {
-      lease.beginTransit();
-      for (int sent = 0; sent < size; sent += TRANSFER_BYTES) {
-        if (sent > 0) {
-          lease.moved(TRANSFER_BYTES);
-        }
-        output.write(frame.array(), sent, Math.min(size - sent, TRANSFER_BYTES));
-      }
+    if (lease.held() == 0) {
+      output.write(frame);
+      return;
+    }
+    lease.beginTransit();
+    output.leases.add(lease);
+    try {
+      output.write(frame);
+    } finally {
+      output.leases.remove(lease);
       lease.endTransit();
     }
   }
@@ -75,7 +95,7 @@ public final class FrameWriter implements ByteSink.Growth {
       buffer = Arrays.copyOf(full, Math.min(size, OWN_BUFFER_BYTES));
       return buffer;
     }
-    byte[] reusable = spare.get();
+    byte[] reusable = spare == null ? null : spare.get();
     if (reusable != null && reusable.length >= needed) {
       lease(reusable.length, full);
       System.arraycopy(full, 0, reusable, 0, full.length);
