@@ -3,13 +3,16 @@ package dev.heirloom.cli;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.rocks.RocksBackend;
+import dev.heirloom.rocks.RocksMaintenance;
 import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksSettings.Sync;
 import dev.heirloom.server.Backend;
 import dev.heirloom.server.PartitionerNames;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -31,8 +34,9 @@ final class ServeStoreOptions {
       names = "--partitioner",
       paramLabel = "NAME",
       description =
-          "murmur3 (default), random or byteordered. It is fixed when the directory is made.")
-  String partitioner = "murmur3";
+          "For a new directory: murmur3 (default), random, byteordered or orderpreserving. An"
+              + " existing one knows its own.")
+  @Nullable String partitioner;
 
   @Option(
       names = "--sync",
@@ -48,11 +52,24 @@ final class ServeStoreOptions {
       description = "Memory outside the heap for data read from files (default: ${DEFAULT-VALUE}).")
   int cache = (int) (RocksSettings.DEFAULTS.cacheBytes() / ServeLimitOptions.MEBIBYTE);
 
+  @Option(
+      names = "--keep-dropped-hours",
+      paramLabel = "HOURS",
+      description =
+          "How long `heirloom kept` can undo a truncate or a drop (default: ${DEFAULT-VALUE}).")
+  int keepHours = 24;
+
   @Mixin GatewayOptions gateway;
 
   Backend open(Timestamps clock, @Nullable String datacenter) throws IOException {
     if (gateway.isChosen()) {
-      refuse("has no effect with --cql", "--data", "--partitioner", "--sync", "--cache-mb");
+      refuse(
+          "has no effect with --cql",
+          "--data",
+          "--partitioner",
+          "--sync",
+          "--cache-mb",
+          "--keep-dropped-hours");
       return gateway.open(datacenter);
     }
     // Clients would spread their rows over servers that share nothing.
@@ -60,8 +77,23 @@ final class ServeStoreOptions {
     if (cache < 1) {
       throw new CommandFailure("--cache-mb must be at least 1");
     }
-    long cacheBytes = (long) cache * ServeLimitOptions.MEBIBYTE;
-    return new RocksBackend(directory, new RocksSettings(partitioner(), sync, cacheBytes), clock);
+    if (keepHours < 0) {
+      throw new CommandFailure("--keep-dropped-hours must be at least 0");
+    }
+    RocksSettings settings =
+        new RocksSettings(
+            partitioner(),
+            sync,
+            (long) cache * ServeLimitOptions.MEBIBYTE,
+            Duration.ofHours(keepHours));
+    boolean isNew = !RocksMaintenance.holdsStore(directory);
+    Backend backend = new RocksBackend(directory, settings, clock);
+    if (isNew) {
+      LoggerFactory.getLogger(ServeStoreOptions.class)
+          .info(
+              "There was no data in {}, so this is a new, empty store", directory.toAbsolutePath());
+    }
+    return backend;
   }
 
   private void refuse(String reason, String... options) {
@@ -72,7 +104,10 @@ final class ServeStoreOptions {
     }
   }
 
-  private Partitioner partitioner() {
+  private Partitioner partitioner() throws IOException {
+    if (partitioner == null) {
+      return RocksSettings.DEFAULTS.withPartitionerOf(directory).partitioner();
+    }
     try {
       return PartitionerNames.parse(partitioner);
     } catch (IllegalArgumentException e) {

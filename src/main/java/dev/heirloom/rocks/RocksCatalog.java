@@ -1,13 +1,17 @@
 package dev.heirloom.rocks;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static java.util.stream.Collectors.toMap;
 
 import dev.heirloom.model.Index;
+import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
-import dev.heirloom.rocks.Keys.Span;
+import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Catalog;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,10 +28,17 @@ import org.jspecify.annotations.Nullable;
  * as half an index or a dropped table, is deleted at the next start.
  */
 final class RocksCatalog implements Catalog {
-  private final Database database;
+  private final Journal journal;
   private final RowLocks locks;
   private final Reclaimer reclaimer;
-  private int lastSpace = Keys.SCHEMA_SPACE;
+  private final Duration keepFor;
+  private final Timestamps clock;
+
+  /** Each is a table with only the indexes that some change is building for it. */
+  private final List<TableSpace> builds = new ArrayList<>();
+
+  /** No space is given out twice, because the log may still hold writes to one that was dropped. */
+  private int lastSpace;
 
   /** What is stored, and what readers see. */
   private volatile StoredSchema committed;
@@ -35,15 +46,26 @@ final class RocksCatalog implements Catalog {
   /** What writers see: the same, but with the indexes that are still being built. */
   private volatile StoredSchema maintained;
 
-  RocksCatalog(Database database, RowLocks locks, Reclaimer reclaimer) {
-    this.database = database;
+  private volatile Map<Integer, TableSpace> maintainedBySpace = Map.of();
+
+  RocksCatalog(
+      Database database,
+      Journal journal,
+      RowLocks locks,
+      Reclaimer reclaimer,
+      Duration keepFor,
+      Timestamps clock) {
+    this.journal = journal;
     this.locks = locks;
     this.reclaimer = reclaimer;
+    this.keepFor = keepFor;
+    this.clock = clock;
     this.committed = SchemaRecords.load(database);
     this.maintained = committed;
-    Set<Integer> occupied = occupiedSpaces();
+    publish();
+    Set<Integer> occupied = SchemaRecords.spacesIn(database);
     occupied.addAll(committed.spaces());
-    occupied.forEach(space -> lastSpace = Math.max(lastSpace, space));
+    lastSpace = occupied.stream().reduce(SchemaRecords.lastSpace(database), Math::max);
     dropUnused(occupied);
   }
 
@@ -52,22 +74,42 @@ final class RocksCatalog implements Catalog {
     return committed.schema();
   }
 
+  /**
+   * New indexes are built without the catalog's lock, so that other changes go on. The change is
+   * then applied again, to whatever the schema has become.
+   */
   @Override
-  public synchronized Schema change(UnaryOperator<Schema> change) {
-    Schema schema = change.apply(schema()).withVersion(UUID.randomUUID());
-    Map<UUID, TableSpace> tables = new HashMap<>();
-    for (Table table : schema.tables()) {
-      long copies = schema.keyspace(table.keyspace()).replication().copies();
-      tables.put(table.id(), place(table, copies, committed.tables().get(table.id())));
+  public Schema change(UnaryOperator<Schema> change) {
+    List<TableSpace> built = new ArrayList<>();
+    try {
+      while (true) {
+        List<TableSpace> unbuilt;
+        synchronized (this) {
+          StoredSchema next = place(change.apply(schema()).withVersion(UUID.randomUUID()), built);
+          unbuilt = unbuiltIn(next, built);
+          if (unbuilt.isEmpty()) {
+            adopt(next);
+            return next.schema();
+          }
+          built.addAll(unbuilt);
+          builds.addAll(unbuilt);
+          publish();
+        }
+        // Writers keep the new indexes from now on, while the builder catches up with older cells.
+        locks.awaitCurrentWriters();
+        for (TableSpace table : unbuilt) {
+          new IndexBuilder(journal, table, table.indexes()).build(() -> isLive(table));
+        }
+      }
+    } finally {
+      endBuilds(built);
     }
-    adopt(new StoredSchema(schema, tables));
-    return schema;
   }
 
   /** Moves the table to new, empty spaces. */
   synchronized void truncate(Table table) {
     TableSpace old = stored(table);
-    adopt(committed.with(place(old.definition(), old.copies(), null)));
+    adopt(committed.with(place(old.definition(), old.copies(), null, List.of())));
   }
 
   TableSpace stored(Table table) {
@@ -79,15 +121,41 @@ final class RocksCatalog implements Catalog {
     return maintained;
   }
 
+  /** The live or kept table in a space, as writers see it. Null if the space was dropped. */
+  @Nullable TableSpace tableIn(int space) {
+    return maintainedBySpace.get(space);
+  }
+
+  Collection<KeptTable> kept() {
+    return committed.kept().values();
+  }
+
+  synchronized void free(Collection<KeptTable> tables) {
+    Map<UUID, KeptTable> left = new HashMap<>(committed.kept());
+    tables.forEach(table -> left.remove(table.definition().id()));
+    adopt(new StoredSchema(schema(), committed.tables(), left));
+  }
+
+  /** A table that has the id of a kept one takes over its spaces. */
+  private StoredSchema place(Schema schema, List<TableSpace> built) {
+    Map<UUID, TableSpace> tables = new HashMap<>();
+    for (Table table : schema.tables()) {
+      long copies = schema.keyspace(table.keyspace()).replication().copies();
+      tables.put(table.id(), place(table, copies, committed.find(table.id()), built));
+    }
+    return new StoredSchema(schema, tables, committed.kept());
+  }
+
   /** Gives a table its spaces, keeping those of its {@code old} self where their contents hold. */
-  private TableSpace place(Table table, long copies, @Nullable TableSpace old) {
+  private TableSpace place(
+      Table table, long copies, @Nullable TableSpace old, List<TableSpace> built) {
     if (old != null && old.definition().equals(table)) {
       return new TableSpace(table, old.space(), old.indexes(), copies);
     }
     if (old != null && !table.comparator().keepsKeysOf(old.definition().comparator())) {
       throw invalid("The comparator of " + table + " cannot change to one that sorts differently");
     }
-    List<StoredIndex> unclaimed = new ArrayList<>(old == null ? List.of() : old.indexes());
+    List<StoredIndex> unclaimed = old == null ? new ArrayList<>() : indexesOf(old, built);
     List<StoredIndex> indexes = new ArrayList<>();
     for (Index definition : table.indexes()) {
       StoredIndex index = new StoredIndex(table, definition, ++lastSpace);
@@ -98,52 +166,102 @@ final class RocksCatalog implements Catalog {
     return new TableSpace(table, old == null ? ++lastSpace : old.space(), indexes, copies);
   }
 
-  private void adopt(StoredSchema next) {
-    Set<Integer> touched = new HashSet<>(committed.spaces());
-    touched.addAll(next.spaces());
-    try (KeyBatch batch = new KeyBatch()) {
-      next.tables().values().forEach(this::buildNewIndexes);
-      SchemaRecords.save(committed, next, batch);
-      database.write(batch);
-      committed = next;
-    } finally {
-      maintained = committed;
-    }
-    database.syncLog();
-    locks.awaitCurrentWriters();
-    dropUnused(touched);
-  }
-
-  /** Writers keep the new indexes from the start, while the builder catches up with older cells. */
-  private void buildNewIndexes(TableSpace table) {
-    TableSpace old = maintained.tables().get(table.definition().id());
-    if (old == null || old.space() != table.space()) {
-      return;
-    }
-    List<Integer> built = old.spaces().toList();
-    List<StoredIndex> added =
-        table.indexes().stream().filter(index -> !built.contains(index.space())).toList();
-    if (!added.isEmpty()) {
-      List<StoredIndex> all = new ArrayList<>(old.indexes());
-      all.addAll(added);
-      maintained =
-          maintained.with(new TableSpace(old.definition(), old.space(), all, old.copies()));
-      locks.awaitCurrentWriters();
-      new IndexBuilder(database, locks, table, added).build();
-    }
-  }
-
-  private Set<Integer> occupiedSpaces() {
-    Set<Integer> spaces = new HashSet<>();
-    try (KeyScanner scanner = database.scan()) {
-      scanner.seek(Span.ofSpace(Keys.SCHEMA_SPACE).to());
-      while (scanner.isValid()) {
-        int space = Keys.spaceOf(scanner.key());
-        spaces.add(space);
-        scanner.seek(Span.ofSpace(space).to());
+  /** The tables that may have cells already, each with only the indexes that still lack them. */
+  private List<TableSpace> unbuiltIn(StoredSchema next, List<TableSpace> built) {
+    List<TableSpace> unbuilt = new ArrayList<>();
+    for (TableSpace table : next.tables().values()) {
+      TableSpace old = committed.tables().get(table.definition().id());
+      if (old != null) {
+        List<Integer> whole = indexesOf(old, built).stream().map(StoredIndex::space).toList();
+        List<StoredIndex> added =
+            table.indexes().stream().filter(index -> !whole.contains(index.space())).toList();
+        if (!added.isEmpty()) {
+          unbuilt.add(new TableSpace(table.definition(), table.space(), added, table.copies()));
+        }
       }
     }
-    return spaces;
+    return unbuilt;
+  }
+
+  /** A table's own indexes, and then those among {@code builds} that are for the same cells. */
+  private static List<StoredIndex> indexesOf(TableSpace table, List<TableSpace> builds) {
+    List<StoredIndex> indexes = new ArrayList<>(table.indexes());
+    for (TableSpace build : builds) {
+      if (isSame(build, table)) {
+        build.indexes().stream()
+            .filter(index -> table.spaces().noneMatch(space -> space == index.space()))
+            .forEach(indexes::add);
+      }
+    }
+    return indexes;
+  }
+
+  /** False once the table has been truncated or dropped. */
+  private boolean isLive(TableSpace table) {
+    TableSpace now = committed.tables().get(table.definition().id());
+    return now != null && isSame(now, table);
+  }
+
+  private static boolean isSame(TableSpace one, TableSpace other) {
+    return one.space() == other.space() && one.definition().id().equals(other.definition().id());
+  }
+
+  private void endBuilds(List<TableSpace> ended) {
+    if (!ended.isEmpty()) {
+      synchronized (this) {
+        builds.removeAll(ended);
+        publish();
+        locks.awaitCurrentWriters();
+        Set<Integer> spaces = new HashSet<>();
+        ended.forEach(table -> table.indexes().forEach(index -> spaces.add(index.space())));
+        dropUnused(spaces);
+      }
+    }
+  }
+
+  private void adopt(StoredSchema proposed) {
+    StoredSchema next = new StoredSchema(proposed.schema(), proposed.tables(), keptIn(proposed));
+    Set<Integer> before = committed.spaces();
+    try (KeyBatch batch = new KeyBatch()) {
+      SchemaRecords.save(committed, next, lastSpace, batch);
+      journal.commit(batch);
+    }
+    committed = next;
+    publish();
+    journal.sync();
+    locks.awaitCurrentWriters();
+    dropUnused(before);
+  }
+
+  /** The kept tables, with those that {@code next} displaces and less those that it brings back. */
+  private Map<UUID, KeptTable> keptIn(StoredSchema next) {
+    Map<UUID, KeptTable> kept = new HashMap<>(next.kept());
+    kept.keySet().removeAll(next.tables().keySet());
+    long now = clock.epochSecond();
+    for (TableSpace old : committed.tables().values()) {
+      TableSpace successor = next.tables().get(old.definition().id());
+      if (!keepFor.isZero() && (successor == null || successor.space() != old.space())) {
+        Keyspace home = schema().keyspace(old.definition().keyspace());
+        KeptTable table =
+            KeptTable.of(old, home, successor == null, now, now + keepFor.toSeconds());
+        kept.put(table.definition().id(), table);
+      }
+    }
+    return kept;
+  }
+
+  /** Shows writers what is committed and what is being built. */
+  private void publish() {
+    StoredSchema next = committed;
+    for (TableSpace build : builds) {
+      if (isLive(build)) {
+        TableSpace table = committed.stored(build.definition());
+        List<StoredIndex> all = indexesOf(table, builds);
+        next = next.with(new TableSpace(table.definition(), table.space(), all, table.copies()));
+      }
+    }
+    maintainedBySpace = next.all().collect(toMap(TableSpace::space, table -> table));
+    maintained = next;
   }
 
   private void dropUnused(Set<Integer> candidates) {

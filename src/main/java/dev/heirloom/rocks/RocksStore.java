@@ -19,7 +19,6 @@ import dev.heirloom.store.Row;
 import dev.heirloom.store.Store;
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -38,6 +37,7 @@ public final class RocksStore implements Store {
   private final AtomicBoolean closed = new AtomicBoolean();
   private final Reclaimer reclaimer;
   private final RocksCatalog catalog;
+  private final KeptTables kept;
   private final Ring ring;
   private final SnapshotReader reads;
   private final EditCommitter writes;
@@ -53,7 +53,8 @@ public final class RocksStore implements Store {
     this.clock = clock;
     journal = new Journal(database, locks);
     reclaimer = new Reclaimer(database);
-    catalog = new RocksCatalog(database, locks, reclaimer);
+    catalog = new RocksCatalog(database, journal, locks, reclaimer, settings.keepFor(), clock);
+    kept = new KeptTables(this, catalog, journal, database);
     imports = new ImportProgress(database, journal, catalog.forWriting());
     ring = new LocalRing(database, catalog, settings.partitioner());
     reads = new SnapshotReader(database, catalog, clock);
@@ -78,7 +79,8 @@ public final class RocksStore implements Store {
       return new RocksStore(directory, database, settings, clock);
     } catch (RuntimeException e) {
       database.close();
-      throw new IOException(path + " cannot be opened: " + e.getMessage(), e);
+      directory.close();
+      throw directory.refusal(e, e.getMessage());
     }
   }
 
@@ -158,9 +160,29 @@ public final class RocksStore implements Store {
     catalog.truncate(table);
   }
 
-  /** Makes {@code target}, which must be missing or empty, a copy of the store as it is now. */
-  public void backup(Path target) throws IOException {
-    directory.backUp(database, target);
+  long diskBytes() {
+    return directory.bytes();
+  }
+
+  DataDirectory directory() {
+    return directory;
+  }
+
+  KeptTables kept() {
+    return kept;
+  }
+
+  /**
+   * A data directory of hard links, with every write acknowledged so far. The caller deletes it.
+   */
+  Path checkpoint() throws IOException {
+    return directory.checkpoint(links -> journal.whileFlushed(() -> database.checkpoint(links)));
+  }
+
+  /** Rewrites all files, so that they take the least space. */
+  void compact() {
+    journal.flush();
+    database.compact(new Keys.Span(Bytes.ofInt(0), Bytes.ofInt(-1)));
   }
 
   public BulkWriter bulk() {
@@ -183,14 +205,6 @@ public final class RocksStore implements Store {
     }
   }
 
-  public long diskBytes() {
-    try {
-      return directory.bytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   @Override
   public boolean isWritable() {
     try (KeyBatch nothing = new KeyBatch()) {
@@ -204,7 +218,8 @@ public final class RocksStore implements Store {
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
-      try (database) {
+      try (directory;
+          database) {
         housekeeping.stop(database::abortCompactions);
         database.syncLog();
       }
@@ -214,6 +229,7 @@ public final class RocksStore implements Store {
   /** Removes what has expired or outlived gc_grace, and gives space back where that pays. */
   void tidy() {
     database.dropIdleIterators();
+    kept.freeExpired(clock.epochSecond());
     sweeper.sweep(imports);
     reclaimer.reclaim();
   }

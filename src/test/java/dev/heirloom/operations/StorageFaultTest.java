@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.heirloom.Heirloom;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.rocks.DirectoryImage;
 import dev.heirloom.testing.ServerProcess;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,8 +34,7 @@ class StorageFaultTest {
   @Test
   void aFullDiskFailsWritesKeepsReadsAndRecovers() throws Exception {
     Path disk = Files.createDirectory(scratch.resolve("disk"));
-    List<String> onSmallDisk = withPrivateMount(disk);
-    assumeTrue(succeeds(onSmallDisk), "needs Linux, and the right to mount in a user namespace");
+    List<String> onSmallDisk = Mounts.smallDiskAt(disk);
     Path data = disk.resolve("data");
     List<Integer> acknowledged = new ArrayList<>();
     try (ServerProcess server =
@@ -59,8 +58,7 @@ class StorageFaultTest {
           .untilAsserted(() -> write(client, acknowledged));
       assertHolds(client, acknowledged);
       assertThat(Http.get(server.metricsUrl() + "/health").status()).isEqualTo(200);
-      copyFiles(serversDisk.resolve("data/rocksdb"), scratch.resolve("copy/rocksdb"));
-      copyFiles(serversDisk.resolve("data"), scratch.resolve("copy"));
+      DirectoryImage.of(serversDisk.resolve("data")).writeTo(scratch.resolve("copy"));
     }
     // The files as a crash would leave them: the failed write must not have broken the log.
     try (Heirloom server = Heirloom.builder().directory(scratch.resolve("copy")).start();
@@ -78,11 +76,13 @@ class StorageFaultTest {
 
     Outcome check = Outcome.of("check", data);
     assertThat(check.status()).isOne();
-    assertThat(check.text()).contains(file.getFileName().toString());
+    assertThat(check.text()).contains(file.toString(), "heirloom salvage");
+    assertBackupFails(data, file);
 
     try (Heirloom server = Heirloom.builder().directory(data).start();
         HeirloomClient client = Calls.connect(server)) {
       client.use(KEYSPACE);
+      assertBackupFails(data, file);
       List<Throwable> failures = new ArrayList<>();
       for (int row = 0; row < ROWS; row++) {
         List<Integer> one = List.of(row);
@@ -97,7 +97,7 @@ class StorageFaultTest {
   @Test
   void aDamagedWriteLogStopsTheStartRatherThanLoseWhatFollows() throws IOException {
     Path data = scratch.resolve("data");
-    try (ServerProcess server = ServerProcess.launch(data, "--sync", "periodic");
+    try (ServerProcess server = ServerProcess.launch(data);
         HeirloomClient client = server.connect()) {
       Calls.createKeyspace(client);
       writeRows(client, new ArrayList<>());
@@ -106,6 +106,13 @@ class StorageFaultTest {
 
     assertThatThrownBy(() -> Heirloom.builder().directory(data).start().close())
         .hasMessageContainingAll(file.toString(), "restore a backup");
+  }
+
+  private void assertBackupFails(Path data, Path damagedFile) {
+    Outcome backup = Outcome.of("backup", data, scratch.resolve("copy"));
+    assertThat(backup.status()).isOne();
+    assertThat(backup.text()).contains(damagedFile.toString());
+    assertThat(scratch.resolve("copy")).doesNotExist();
   }
 
   private Path filledDirectory() {
@@ -151,21 +158,6 @@ class StorageFaultTest {
     }
   }
 
-  /** Runs the command that follows with a small file system that no other process sees. */
-  private static List<String> withPrivateMount(Path disk) {
-    String script = "mount -t tmpfs -o size=160m tmpfs \"$0\" && exec \"$@\"";
-    return List.of("unshare", "--map-root-user", "--mount", "sh", "-c", script, disk.toString());
-  }
-
-  private static boolean succeeds(List<String> wrapper) throws InterruptedException {
-    try {
-      List<String> command = Stream.concat(wrapper.stream(), Stream.of("true")).toList();
-      return new ProcessBuilder(command).start().waitFor() == 0;
-    } catch (IOException noSuchCommand) {
-      return false;
-    }
-  }
-
   private static void fill(Path file) {
     assertThatThrownBy(
             () -> {
@@ -177,14 +169,5 @@ class StorageFaultTest {
               }
             })
         .isInstanceOf(IOException.class);
-  }
-
-  private static void copyFiles(Path from, Path to) throws IOException {
-    Files.createDirectories(to);
-    try (Stream<Path> files = Files.list(from)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        Files.copy(file, to.resolve(file.getFileName()));
-      }
-    }
   }
 }

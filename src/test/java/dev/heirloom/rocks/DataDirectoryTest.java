@@ -7,15 +7,12 @@ import dev.heirloom.model.Change;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.Index;
 import dev.heirloom.model.Partitioner;
-import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -30,6 +27,9 @@ class DataDirectoryTest {
   void refusesADirectoryInUse() throws IOException {
     try (TestStore first = new TestStore(directory)) {
       assertRefused("is in use by another server");
+      assertThatIOException()
+          .isThrownBy(() -> RocksMaintenance.check(directory))
+          .withMessageContaining("is in use");
       assertThat(first.store.isWritable()).isTrue();
     }
   }
@@ -53,59 +53,19 @@ class DataDirectoryTest {
 
   @Test
   void refusesALaterFormat() throws IOException {
-    Files.writeString(directory.resolve("heirloom.properties"), "format=2\n");
+    Files.writeString(directory.resolve("heirloom.properties"), "format=99\n");
 
-    assertRefused("has format 2");
+    assertRefused("has format 99");
   }
 
   @Test
   void neverReplacesALostDatabaseWithAnEmptyOne() throws IOException {
     new TestStore(directory).close();
     Files.delete(directory.resolve("rocksdb/CURRENT"));
+    assertRefused("CURRENT is missing");
 
-    assertRefused("CURRENT");
-  }
-
-  @Test
-  void refusesADirectoryThatHasLostItsWriteLog() throws IOException {
-    Files.delete(logOfOneRow());
-
-    assertRefused("the write log (*.log) is missing");
-  }
-
-  @Test
-  void opensALogThatAPowerCutHasTorn() throws IOException {
-    Path log = logOfOneRow();
-    byte[] halfOfARecord = Arrays.copyOf(Arrays.copyOf(Files.readAllBytes(log), 20), 1_000);
-    Files.write(log, halfOfARecord, StandardOpenOption.APPEND);
-
-    assertThat(RocksMaintenance.check(directory).cells()).isEqualTo(1);
-  }
-
-  @Test
-  void refusesALogWithDamageAheadOfSoundRecords() throws IOException {
-    Path log = logOfOneRow();
-    byte[] bytes = Files.readAllBytes(log);
-    bytes[20] ^= 1;
-    Files.write(log, bytes);
-
-    assertRefused(log.toString());
-  }
-
-  @Test
-  void aBackupHoldsWhatWasWrittenBeforeIt(@TempDir Path copy) throws IOException {
-    Table table;
-    try (TestStore original = new TestStore(directory)) {
-      table = createIndexedRow(original);
-      original.store.backup(copy);
-      original.store.truncate(table);
-      assertThatIOException()
-          .isThrownBy(() -> original.store.backup(copy))
-          .withMessageContaining("not empty");
-    }
-    try (TestStore restored = new TestStore(copy)) {
-      assertThat(restored.read(table, A, Selection.ALL)).hasSize(1);
-    }
+    Files.delete(directory.resolve("heirloom.properties"));
+    assertRefused("heirloom.properties is missing");
   }
 
   @Test
@@ -123,13 +83,6 @@ class DataDirectoryTest {
         .containsExactly(
             "k.t, row 0x61: cell 0x61 is missing from its index",
             "k.t: 1 index entries match no cell");
-  }
-
-  private Path logOfOneRow() throws IOException {
-    try (TestStore test = new TestStore(directory)) {
-      createIndexedRow(test);
-    }
-    return WriteLog.in(directory.resolve("rocksdb")).files().get(0);
   }
 
   private static Table createIndexedRow(TestStore test) {

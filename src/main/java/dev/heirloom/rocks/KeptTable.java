@@ -1,0 +1,59 @@
+package dev.heirloom.rocks;
+
+import dev.heirloom.model.Keyspace;
+import dev.heirloom.model.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * What a truncate or a drop took from a table. It stays in its spaces, under an id that no client
+ * knows.
+ *
+ * @param home its keyspace as it then was, without tables
+ * @param since the second of the truncate or drop
+ * @param until the second from which it may be freed
+ */
+record KeptTable(TableSpace table, Keyspace home, boolean wasDropped, long since, long until) {
+  static KeptTable of(TableSpace old, Keyspace home, boolean wasDropped, long since, long until) {
+    Table hidden = copyOf(old.definition(), UUID.randomUUID(), old.definition().name());
+    List<StoredIndex> indexes =
+        old.indexes().stream()
+            .map(index -> new StoredIndex(hidden, index.definition(), index.space()))
+            .toList();
+    return new KeptTable(
+        new TableSpace(hidden, old.space(), indexes, 1),
+        new Keyspace(home.name(), home.replication(), home.durableWrites(), Map.of()),
+        wasDropped,
+        since,
+        until);
+  }
+
+  /** What operators call it. No other table of the store has had this number, or will. */
+  int number() {
+    return table.space();
+  }
+
+  Table definition() {
+    return table.definition();
+  }
+
+  /** Its indexes are left behind, because their names may be in use. */
+  Table renamed(String name) {
+    return copyOf(definition(), definition().id(), name).withIndexes(List.of());
+  }
+
+  private static Table copyOf(Table table, UUID id, String name) {
+    return new Table(
+        id,
+        table.keyspace(),
+        name,
+        table.layout(),
+        table.keyType(),
+        table.comparator(),
+        table.valueType(),
+        table.columns(),
+        table.indexes(),
+        table.options());
+  }
+}
