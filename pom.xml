@@ -123,7 +123,13 @@
       </exclusions>
     </dependency>
 
-    <!-- Users of the JUnit extension bring their own JUnit. -->
+    <!-- Users of the JUnit extension and rule bring their own JUnit. -->
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
@@ -254,6 +260,20 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration><excludes><exclude>dev/heirloom/forked/**</exclude></excludes></configuration>
+          </execution>
+          <execution>
+            <id>java-8</id>
+            <goals><goal>compile</goal></goals>
+            <configuration>
+              <release>8</release>
+              <includes><include>dev/heirloom/forked/**</include></includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -499,29 +519,41 @@
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <failOnWarning>true</failOnWarning>
+              <compilerArgs>
+                <arg>-Xlint:-options</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.heirloom -XepOpt:NullAway:UnannotatedSubPackages=dev.heirloom.thrift</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
             <executions>
+              <!-- Tests need no annotations. -->
               <execution>
-                <id>default-compile</id>
+                <id>default-testCompile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
-                  <compilerArgs>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.heirloom -XepOpt:NullAway:UnannotatedSubPackages=dev.heirloom.thrift</arg>
-                  </compilerArgs>
-                  <annotationProcessorPaths>
-                    <path>
-                      <groupId>com.google.errorprone</groupId>
-                      <artifactId>error_prone_core</artifactId>
-                      <version>2.42.0</version>
-                    </path>
-                    <path>
-                      <groupId>com.uber.nullaway</groupId>
-                      <artifactId>nullaway</artifactId>
-                      <version>0.14.4</version>
-                    </path>
-                  </annotationProcessorPaths>
+                  <failOnWarning>false</failOnWarning>
+                  <compilerArgs combine.self="override"/>
+                  <annotationProcessorPaths combine.self="override"/>
                 </configuration>
+              </execution>
+              <!-- JSpecify's annotations name Java 9's modules, of which javac always warns here. -->
+              <execution>
+                <id>java-8</id>
+                <configuration><failOnWarning>false</failOnWarning></configuration>
               </execution>
             </executions>
           </plugin>
@@ -534,9 +566,14 @@
                 <include>dev/heirloom/*.java</include>
                 <include>dev/heirloom/client/*.java</include>
                 <include>dev/heirloom/csv/*.java</include>
+                <include>dev/heirloom/forked/*.java</include>
                 <include>dev/heirloom/junit/*.java</include>
                 <include>dev/heirloom/type/*.java</include>
               </sourceFileIncludes>
+              <additionalOptions>
+                <option>--add-modules jdk.httpserver,jdk.management</option>
+                <option>--add-reads dev.heirloom=jdk.httpserver,jdk.management</option>
+              </additionalOptions>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>

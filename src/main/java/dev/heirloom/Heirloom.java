@@ -100,8 +100,9 @@ public final class Heirloom implements AutoCloseable {
     Timestamps clock = new Timestamps(InstantSource.system(), settings.clock);
     Path directory = settings.directory == null ? temporaryDirectory() : settings.directory;
     RocksSettings storage =
-        RocksSettings.DEFAULTS
-            .withPartitioner(settings.partitioner)
+        (settings.partitioner == null
+                ? RocksSettings.DEFAULTS.withPartitionerOf(directory)
+                : RocksSettings.DEFAULTS.withPartitioner(settings.partitioner))
             .withSync(settings.directory == null ? Sync.PERIODIC : Sync.ALWAYS);
     Topology.Settings topology =
         new Topology.Settings(
@@ -150,7 +151,7 @@ public final class Heirloom implements AutoCloseable {
     private @Nullable String datacenter;
     private String rack = Topology.Settings.DEFAULT_RACK;
     private Topology.CassandraRelease release = Topology.CassandraRelease.V2_2;
-    private Partitioner partitioner = Partitioner.MURMUR3;
+    private @Nullable Partitioner partitioner;
     private InstantSource clock = InstantSource.system();
     private @Nullable Path users;
     private boolean allowAnonymous;
@@ -209,7 +210,8 @@ public final class Heirloom implements AutoCloseable {
     }
 
     /**
-     * Orders rows by {@code murmur3}, which is the default, {@code random} or {@code byteordered}.
+     * Orders rows by {@code murmur3}, which is the default, {@code random}, {@code byteordered} or
+     * {@code orderpreserving}.
      */
     public Builder partitioner(String name) {
       this.partitioner = PartitionerNames.parse(name);

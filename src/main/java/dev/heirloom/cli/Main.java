@@ -38,6 +38,8 @@ public final class Main {
           UpgradeCheckCommand.class,
           UsersCommand.class,
           BackupCommand.class,
+          RestoreCommand.class,
+          KeptCommand.class,
           CheckCommand.class,
           CompactCommand.class,
           CompletionCommand.class);

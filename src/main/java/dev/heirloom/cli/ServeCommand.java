@@ -1,5 +1,6 @@
 package dev.heirloom.cli;
 
+import dev.heirloom.Heirloom;
 import dev.heirloom.metrics.MetricsEndpoint;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Topology;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -101,9 +103,15 @@ final class ServeCommand implements Callable<Integer> {
   @Mixin ServeAccessOptions access;
   @Mixin ServeLimitOptions limitOptions;
   @Mixin ServeMetricsOptions monitoring;
+  @Mixin ServeTemporaryOptions temporary;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    temporary.check(spec);
+    if (temporary.isChosen) {
+      temporary.serve(this::temporarySettings, spec.commandLine().getOut());
+      return ExitCode.OK;
+    }
     Server.Settings settings =
         new Server.Settings(
             new Topology.Settings(clusterName, listen, advertise, peers, datacenter, rack, release),
@@ -120,6 +128,19 @@ final class ServeCommand implements Callable<Integer> {
       stop.await();
     }
     return ExitCode.OK;
+  }
+
+  private Heirloom.Builder temporarySettings() {
+    Heirloom.Builder settings =
+        Heirloom.builder()
+            .listen(listen)
+            .port(port)
+            .clusterName(clusterName)
+            .rack(rack)
+            .release(release.shortName());
+    Optional.ofNullable(datacenter).ifPresent(settings::datacenter);
+    Optional.ofNullable(storage.partitioner).ifPresent(settings::partitioner);
+    return access.allowAnonymous ? settings.allowAnonymous() : settings;
   }
 
   private void announce(Server server, @Nullable MetricsEndpoint metrics) {

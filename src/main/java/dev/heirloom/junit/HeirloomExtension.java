@@ -3,6 +3,8 @@ package dev.heirloom.junit;
 import dev.heirloom.Heirloom;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.csv.CsvMapping;
+import dev.heirloom.testkit.SetUpFile;
+import dev.heirloom.testkit.TemporaryServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
@@ -32,7 +35,7 @@ public final class HeirloomExtension
     implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
   private final Heirloom.Builder settings = Heirloom.builder();
   private final List<Consumer<HeirloomClient>> steps = new ArrayList<>();
-  private volatile @Nullable Fixture fixture;
+  private volatile @Nullable TemporaryServer fixture;
 
   /** The class or test whose end stops the server. */
   private volatile @Nullable String owner;
@@ -50,9 +53,24 @@ public final class HeirloomExtension
     return this;
   }
 
-  /** Orders rows by {@code murmur3}, the default, {@code random} or {@code byteordered}. */
+  /**
+   * Orders rows by {@code murmur3}, the default, {@code random}, {@code byteordered} or {@code
+   * orderpreserving}.
+   */
   public HeirloomExtension partitioner(String name) {
     settings.partitioner(name);
+    return this;
+  }
+
+  /** Sets the datacenter that clients are told. By default it is one that the keyspace names. */
+  public HeirloomExtension datacenter(String name) {
+    settings.datacenter(name);
+    return this;
+  }
+
+  /** Answers Thrift clients as Cassandra {@code 2.2}, the default, or as {@code 3.11}. */
+  public HeirloomExtension release(String name) {
+    settings.release(name);
     return this;
   }
 
@@ -104,9 +122,7 @@ public final class HeirloomExtension
 
   /** Moves the clock that expires cells ahead, until the end of this test. It keeps ticking. */
   public void advanceClock(Duration time) {
-    if (time.isNegative()) {
-      throw new IllegalArgumentException("The clock only moves ahead, not by " + time);
-    }
+
     running().advanceClock(time);
   }
 
@@ -132,23 +148,27 @@ public final class HeirloomExtension
 
   private void prepare(ExtensionContext context) {
     if (fixture == null) {
-      fixture = new Fixture(settings);
+      fixture = new TemporaryServer(settings, steps);
       owner = context.getUniqueId();
     }
-    running().reset(steps);
+    try {
+      running().reset();
+    } catch (SetUpFile.Failure e) {
+      throw new ExtensionConfigurationException(e.getMessage(), e.getCause());
+    }
   }
 
   private void release(ExtensionContext context) {
     if (context.getUniqueId().equals(owner)) {
-      Fixture finished = running();
+      TemporaryServer finished = running();
       fixture = null;
       owner = null;
       finished.close();
     }
   }
 
-  private Fixture running() {
-    Fixture current = fixture;
+  private TemporaryServer running() {
+    TemporaryServer current = fixture;
     if (current == null) {
       throw new IllegalStateException(
           "The server is not running. Put the extension in a field with @RegisterExtension, and"

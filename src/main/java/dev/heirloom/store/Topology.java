@@ -121,13 +121,18 @@ public record Topology(Ring ring, Settings settings) {
       this.cqlVersion = cqlVersion;
     }
 
-    /** Finds a release by the first two numbers of its version, such as {@code 3.11}. */
+    /** Finds a release by its {@link #shortName}. */
     public static CassandraRelease named(String name) {
       return Stream.of(values())
-          .filter(release -> release.name().equals("V" + name.replace('.', '_')))
+          .filter(release -> release.shortName().equals(name))
           .findAny()
           .orElseThrow(
               () -> new IllegalArgumentException("the release is 2.2 or 3.11, not " + name));
+    }
+
+    /** The first two numbers of its version, such as {@code 3.11}. */
+    public String shortName() {
+      return version.substring(0, version.lastIndexOf('.'));
     }
 
     public String version() {

@@ -11,6 +11,7 @@ import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.Row;
 import dev.heirloom.csv.CsvMapping;
 import dev.heirloom.testing.Ports;
+import dev.heirloom.testkit.SetUpFile;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.KsDef;
 import java.nio.file.Files;

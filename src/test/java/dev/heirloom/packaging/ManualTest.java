@@ -43,10 +43,11 @@ class ManualTest {
     StringBuilder example = new StringBuilder();
     for (String file :
         List.of(
-            "pom.xml",
-            "src/test/java/com/example/AtlasTest.java",
-            "src/test/java/com/example/WithoutTheExtensionTest.java")) {
-      example.append(Files.readString(Path.of("examples/hector-test", file)));
+            "hector-test/pom.xml",
+            "hector-test/src/test/java/com/example/AtlasTest.java",
+            "hector-test/src/test/java/com/example/WithoutTheExtensionTest.java",
+            "java8-test/src/test/java/com/example/CitiesTest.java")) {
+      example.append(Files.readString(Path.of("examples", file)));
     }
     assertThat(CODE.matcher(Files.readString(Path.of("docs/testing.md"))).results())
         .isNotEmpty()

@@ -1,9 +1,10 @@
-package dev.heirloom.junit;
+package dev.heirloom.testkit;
 
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.csv.CsvLoader;
 import dev.heirloom.csv.CsvMapping;
 import dev.heirloom.shell.Scripts;
+import dev.heirloom.syntax.Texts;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,19 +17,27 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 
 /** A file or resource, and the steps that set a server up from it. */
-record SetUpFile(String name, Callable<InputStream> opener) {
+public record SetUpFile(String name, Callable<InputStream> opener) {
+  /** A step that failed. The message names its file and the cause. */
+  public static final class Failure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private Failure(String message, Exception cause) {
+      super(message, cause);
+    }
+  }
+
   private interface Use {
     void apply(HeirloomClient client, InputStream content) throws IOException;
   }
 
-  static SetUpFile of(Path file) {
+  public static SetUpFile of(Path file) {
     return new SetUpFile(file.toString(), () -> Files.newInputStream(file));
   }
 
-  static SetUpFile resource(String name) {
+  public static SetUpFile resource(String name) {
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     return new SetUpFile(
         name,
@@ -41,7 +50,7 @@ record SetUpFile(String name, Callable<InputStream> opener) {
         });
   }
 
-  Consumer<HeirloomClient> asScript() {
+  public Consumer<HeirloomClient> asScript() {
     String lowerCase = name.toLowerCase(Locale.ROOT);
     if (lowerCase.endsWith(".cli")) {
       return step((client, content) -> Scripts.runCli(client, text(content), Writer.nullWriter()));
@@ -52,7 +61,7 @@ record SetUpFile(String name, Callable<InputStream> opener) {
     throw new IllegalArgumentException("A script's name must end in .cli or .cql: " + name);
   }
 
-  Consumer<HeirloomClient> asCsv(String family, CsvMapping mapping) {
+  public Consumer<HeirloomClient> asCsv(String family, CsvMapping mapping) {
     return step(
         (client, content) -> new CsvLoader(client.settings(), family, mapping).load(content));
   }
@@ -62,8 +71,7 @@ record SetUpFile(String name, Callable<InputStream> opener) {
       try (InputStream content = opener.call()) {
         use.apply(client, content);
       } catch (Exception e) {
-        throw new ExtensionConfigurationException(
-            "Cannot set Heirloom up from " + name + ": " + e.getMessage(), e);
+        throw new Failure("Cannot set Heirloom up from " + name + ": " + Texts.describe(e), e);
       }
     };
   }

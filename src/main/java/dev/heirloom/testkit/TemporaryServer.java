@@ -1,4 +1,4 @@
-package dev.heirloom.junit;
+package dev.heirloom.testkit;
 
 import dev.heirloom.Heirloom;
 import dev.heirloom.client.HeirloomClient;
@@ -12,30 +12,38 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /** A running server with a clock that moves, which can be put back as it was set up. */
-final class Fixture implements AutoCloseable {
+public final class TemporaryServer implements AutoCloseable {
   private final AtomicReference<Duration> ahead = new AtomicReference<>(Duration.ZERO);
+  private final List<Consumer<HeirloomClient>> steps;
   private final Heirloom server;
   private volatile HeirloomClient client;
 
-  Fixture(Heirloom.Builder settings) {
+  /** Starts an empty server. The steps run at each {@link #reset}. */
+  public TemporaryServer(Heirloom.Builder settings, List<Consumer<HeirloomClient>> steps) {
+    this.steps = steps;
     server = settings.clock(() -> Instant.now().plus(ahead.get())).start();
     client = HeirloomClient.connect(server.host(), server.port());
   }
 
-  Heirloom server() {
+  public Heirloom server() {
     return server;
   }
 
-  HeirloomClient client() {
+  /** A client in the keyspace that the steps last used. It lasts until the next reset. */
+  public HeirloomClient client() {
     return client;
   }
 
-  void advanceClock(Duration time) {
+  /** Moves the clock that expires cells ahead. It keeps ticking. */
+  public void advanceClock(Duration time) {
+    if (time.isNegative()) {
+      throw new IllegalArgumentException("The clock only moves ahead, not by " + time);
+    }
     ahead.accumulateAndGet(time, Duration::plus);
   }
 
   /** Drops the keyspaces rather than restarting, so that applications' pools stay connected. */
-  void reset(List<Consumer<HeirloomClient>> steps) {
+  public synchronized void reset() {
     client.close();
     client = HeirloomClient.connect(server.host(), server.port());
     for (KsDef keyspace : client.call(Cassandra.Iface::describe_keyspaces)) {
@@ -48,7 +56,7 @@ final class Fixture implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     client.close();
     server.close();
   }
