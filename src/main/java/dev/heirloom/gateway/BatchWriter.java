@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletionStage;
 
 /** Sends mutations: a batch for each row, in parallel, or one logged batch for them all. */
-record BatchWriter(ClusterSession backend, GatewayCatalog catalog) {
+record BatchWriter(ClusterSession cluster, GatewayCatalog catalog) {
   /** Cassandra applies a batch within one of these as a whole, and without its batch log. */
   private record Partition(String keyspace, Bytes key, boolean counters) {}
 
@@ -58,7 +58,7 @@ record BatchWriter(ClusterSession backend, GatewayCatalog catalog) {
 
   private Statement<?> request(
       BatchType type, List<CqlBuilder> statements, Consistency consistency) {
-    return backend
+    return cluster
         .batch(type, statements)
         .setConsistencyLevel(DriverValues.level(consistency))
         .setIdempotent(!type.equals(BatchType.COUNTER));
@@ -69,7 +69,7 @@ record BatchWriter(ClusterSession backend, GatewayCatalog catalog) {
     List<RequestException> failures = new ArrayList<>();
     Cursor<CompletionStage<AsyncResultSet>> answers =
         Cursors.ahead(
-            Cursor.over(requests).filter(request -> failures.isEmpty()).map(backend::send));
+            Cursor.over(requests).filter(request -> failures.isEmpty()).map(cluster::send));
     boolean anyWritten = false;
     for (var answer = answers.next(); answer != null; answer = answers.next()) {
       try {

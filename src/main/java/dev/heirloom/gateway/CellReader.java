@@ -12,15 +12,17 @@ import dev.heirloom.type.DataType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the same cells from any number of a family's rows. */
 final class CellReader {
   private static final int COLUMNS_PER_CELL = 3;
 
-  private final ClusterSession backend;
+  private final ClusterSession cluster;
   private final FamilyMapping family;
   private final Selection selection;
   private final Consistency consistency;
@@ -28,8 +30,8 @@ final class CellReader {
   private final List<StoredColumn> declared;
 
   CellReader(
-      ClusterSession backend, FamilyMapping family, Selection selection, Consistency consistency) {
-    this.backend = backend;
+      ClusterSession cluster, FamilyMapping family, Selection selection, Consistency consistency) {
+    this.cluster = cluster;
     this.family = family;
     this.selection = selection;
     this.consistency = consistency;
@@ -54,11 +56,16 @@ final class CellReader {
             Cursors.ahead(Cursor.over(spans).map(span -> start(key, span)), this::queriesInFlight));
     if (!declared.isEmpty()) {
       DataType comparator = family.table().comparator();
+      // A cell that was written before its name was declared is among the undeclared ones.
       cells =
-          new MergedCells(
-              startDeclared(key), cells, selection.reversed() ? comparator.reversed() : comparator);
+          startDeclared(key)
+              .merge(
+                  cells,
+                  Comparator.comparing(
+                      Cell::name, selection.reversed() ? comparator.reversed() : comparator),
+                  (own, earlier) -> own.timestamp() >= earlier.timestamp() ? own : earlier);
     }
-    return Cursors.limit(cells, selection.limit());
+    return cells.limit(selection.limit());
   }
 
   /** The selected declared columns that have no value in this row. */
@@ -93,25 +100,16 @@ final class CellReader {
         select(declared.stream().map(CellReader::cellColumns).collect(joining(", ")))
             .add(family.where(key))
             .add(" LIMIT 1");
-    Cursor<Row> answer = query(select, 1);
-    return new Cursor<>() {
-      private @Nullable Row row;
-      private int column;
-
-      @Override
-      public @Nullable Cell next() {
-        row = row == null ? answer.next() : row;
-        Cell cell = null;
-        for (; cell == null && row != null && column < declared.size(); column++) {
-          cell = cellAt(row, column * COLUMNS_PER_CELL, declared.get(column).name());
-        }
-        return cell;
-      }
-    };
+    return query(select, 1)
+        .flatMap(
+            row ->
+                Cursors.mapOrSkip(
+                    Cursor.over(IntStream.range(0, declared.size()).boxed().toList()),
+                    i -> cellAt(row, i * COLUMNS_PER_CELL, declared.get(i).name())));
   }
 
   private Cursor<Row> query(CqlBuilder select, int limit) {
-    return new WeighedPages(backend, backend.select(select, consistency), limit, family.weight());
+    return new Pages(cluster, cluster.select(select, consistency), limit, family.weight());
   }
 
   private long queriesInFlight() {
@@ -122,7 +120,10 @@ final class CellReader {
     return new CqlBuilder("SELECT " + columns + " FROM " + family.stored().cql());
   }
 
-  /** No cell has an empty name: that row is a {@link RowLock}, or carries only static columns. */
+  /**
+   * No cell has an empty name: that row is the lock of a {@link PaxosWrite}, or carries only static
+   * columns.
+   */
   private @Nullable Cell undeclaredCell(Row row) {
     Bytes name = family.nameIn(row);
     return name.isEmpty() ? null : cellAt(row, family.clustering().size(), name);

@@ -108,7 +108,7 @@ final class ClusterSession implements AutoCloseable {
 
   /** Asks for the first page at once, and for each later one when the cursor reaches it. */
   Cursor<Row> query(Statement<?> statement) {
-    return new Pages(send(statement));
+    return new Pages(this, statement);
   }
 
   Statement<?> select(CqlBuilder select, Consistency consistency) {

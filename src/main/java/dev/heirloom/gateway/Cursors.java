@@ -44,21 +44,6 @@ final class Cursors {
     };
   }
 
-  static <T> Cursor<T> limit(Cursor<T> items, int limit) {
-    return new Cursor<>() {
-      private int taken;
-
-      @Override
-      public @Nullable T next() {
-        if (taken == limit) {
-          return null;
-        }
-        taken++;
-        return items.next();
-      }
-    };
-  }
-
   /**
    * Takes items before they are asked for. Where taking one sends a request, that makes the
    * requests run in parallel. The window widens as it is used, so a caller who stops early has

@@ -5,10 +5,20 @@ import static java.util.Objects.requireNonNull;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.type.ListType;
+import com.datastax.oss.driver.api.core.type.MapType;
+import com.datastax.oss.driver.api.core.type.SetType;
+import dev.heirloom.cql.parse.CqlParser;
 import dev.heirloom.model.Consistency;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.ScalarType;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between the driver's values and Heirloom's. */
@@ -36,5 +46,34 @@ final class DriverValues {
 
   static Map<String, String> mapAt(Row row, String column) {
     return requireNonNull(row.getMap(column, String.class, String.class));
+  }
+
+  /** A type from its spelling in CQL, unless it is one that Heirloom lacks. */
+  static Optional<DataType> typeNamed(String spelling) {
+    try {
+      return Optional.of(CqlParser.parseType(spelling));
+    } catch (RequestException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** A type from a result's metadata. One that Heirloom lacks passes as raw bytes. */
+  static DataType typeOf(com.datastax.oss.driver.api.core.type.DataType type) {
+    if (type instanceof ListType list) {
+      return new CollectionType(
+          CollectionType.Kind.LIST, List.of(typeOf(list.getElementType())), false);
+    }
+    if (type instanceof SetType set) {
+      return new CollectionType(
+          CollectionType.Kind.SET, List.of(typeOf(set.getElementType())), false);
+    }
+    if (type instanceof MapType map) {
+      return new CollectionType(
+          CollectionType.Kind.MAP,
+          List.of(typeOf(map.getKeyType()), typeOf(map.getValueType())),
+          false);
+    }
+    return typeNamed(type.asCql(/* includeFrozen= */ true, /* pretty= */ false))
+        .orElse(ScalarType.BYTES);
   }
 }

@@ -1,12 +1,12 @@
 package dev.heirloom.gateway;
 
-import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.QueryEngine.Caller;
 import dev.heirloom.cql.Result;
 import dev.heirloom.cql.parse.CqlParser;
 import dev.heirloom.cql.parse.SchemaChange;
@@ -20,7 +20,6 @@ import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param local answers USE, and queries of the system tables that Cassandra 2.2 had
  */
-record ForwardingEngine(ClusterSession backend, GatewayCatalog catalog, QueryEngine local)
+record ForwardingEngine(ClusterSession cluster, GatewayCatalog catalog, QueryEngine local)
     implements QueryEngine {
 
   @Override
@@ -50,7 +49,7 @@ record ForwardingEngine(ClusterSession backend, GatewayCatalog catalog, QueryEng
     }
     ForwardedStatement statement = new ForwardedStatement(text, parsed, caller.keyspace());
     Schema schema = authorize(statement, caller.permissions()).schema();
-    PreparedStatement prepared = backend.prepare(statement.request(schema));
+    PreparedStatement prepared = cluster.prepare(statement.request(schema));
     List<Result.Column> variables = columns(prepared.getVariableDefinitions());
     return new Prepared() {
       @Override
@@ -98,24 +97,20 @@ record ForwardingEngine(ClusterSession backend, GatewayCatalog catalog, QueryEng
     }
     var atLevel = request.setConsistencyLevel(DriverValues.level(consistency));
     Optional<RowWeight> weight = statement.pagedTable(snapshot.schema()).map(snapshot::weight);
-    if (weight.isPresent()) {
-      WeighedPages pages = new WeighedPages(backend, atLevel, Integer.MAX_VALUE, weight.get());
-      return new Result.Rows(columns(pages.columns()), pages.map(ForwardingEngine::values));
-    }
-    AsyncResultSet first = backend.execute(atLevel);
-    if (first.getColumnDefinitions().size() == 0) {
-      return Result.DONE;
-    }
-    return new Result.Rows(
-        columns(first.getColumnDefinitions()),
-        new Pages(CompletableFuture.completedFuture(first)).map(ForwardingEngine::values));
+    Pages pages =
+        weight.isPresent()
+            ? new Pages(cluster, atLevel, Integer.MAX_VALUE, weight.get())
+            : new Pages(cluster, atLevel);
+    return pages.columns().size() == 0
+        ? Result.DONE
+        : new Result.Rows(columns(pages.columns()), pages.map(ForwardingEngine::values));
   }
 
   private static List<Result.Column> columns(ColumnDefinitions definitions) {
     List<Result.Column> columns = new ArrayList<>();
     for (ColumnDefinition column : definitions) {
       columns.add(
-          new Result.Column(column.getName().asInternal(), ClusterTypes.of(column.getType())));
+          new Result.Column(column.getName().asInternal(), DriverValues.typeOf(column.getType())));
     }
     return columns;
   }

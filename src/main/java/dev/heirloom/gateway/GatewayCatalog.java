@@ -36,7 +36,7 @@ final class GatewayCatalog implements Catalog {
   private static final SimpleStatement PATIENT_VERSION =
       VERSION.setTimeout(DriverSetup.REQUEST_LIMIT);
 
-  private final ClusterSession backend;
+  private final ClusterSession cluster;
   private final Object changing = new Object();
   private volatile ClusterSchema snapshot;
   private volatile long leaseStart;
@@ -45,10 +45,10 @@ final class GatewayCatalog implements Catalog {
   /** The node that last answered. Asking it again avoids any node that hangs. */
   private @Nullable Node source;
 
-  GatewayCatalog(ClusterSession backend) {
-    this.backend = backend;
+  GatewayCatalog(ClusterSession cluster) {
+    this.cluster = cluster;
     leaseStart = System.nanoTime();
-    snapshot = load(backend, backend.execute(PATIENT_VERSION), null);
+    snapshot = load(cluster, cluster.execute(PATIENT_VERSION), null);
   }
 
   @Override
@@ -74,14 +74,14 @@ final class GatewayCatalog implements Catalog {
       for (int i = 0; i < statements.size(); i++) {
         try {
           // The driver returns once the nodes agree.
-          backend.execute(statements.get(i).setTimeout(DriverSetup.SCHEMA_LIMIT));
+          cluster.execute(statements.get(i).setTimeout(DriverSetup.SCHEMA_LIMIT));
         } catch (RequestException e) {
           throw i == 0 ? e : DriverErrors.partly(e, "the earlier steps of this change were made");
         }
       }
       ClusterSession.pause(LEASE);
       ClusterSchema after = reload();
-      new IndexBuilds(backend).awaitNew(before, after);
+      new IndexBuilds(cluster).awaitNew(before, after);
       return after;
     }
   }
@@ -110,8 +110,8 @@ final class GatewayCatalog implements Catalog {
     }
     long asked = System.nanoTime();
     try {
-      AsyncResultSet version = backend.execute(VERSION.setNode(source));
-      snapshot = load(backend, version, snapshot);
+      AsyncResultSet version = cluster.execute(VERSION.setNode(source));
+      snapshot = load(cluster, version, snapshot);
       source = version.getExecutionInfo().getCoordinator();
       leaseStart = asked;
       failing = false;
@@ -126,18 +126,18 @@ final class GatewayCatalog implements Catalog {
   }
 
   private synchronized ClusterSchema reload() {
-    snapshot = load(backend, backend.execute(PATIENT_VERSION), snapshot);
+    snapshot = load(cluster, cluster.execute(PATIENT_VERSION), snapshot);
     return snapshot;
   }
 
   /** Reads the schema from the node that told its version, unless that version is known. */
   private static ClusterSchema load(
-      ClusterSession backend, AsyncResultSet answer, @Nullable ClusterSchema known) {
+      ClusterSession cluster, AsyncResultSet answer, @Nullable ClusterSchema known) {
     UUID version = requireNonNull(requireNonNull(answer.one()).getUuid(0));
     if (known != null && known.schema().version().equals(version)) {
       return known;
     }
     Node node = answer.getExecutionInfo().getCoordinator();
-    return new ClusterSchema(version, new SchemaReader(backend, node));
+    return new ClusterSchema(version, new SchemaReader(cluster, node));
   }
 }

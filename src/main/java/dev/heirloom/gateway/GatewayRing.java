@@ -14,14 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The cluster's ring. Splits come from a node's size estimates, so they read no rows. */
-record GatewayRing(ClusterSession backend, Partitioner partitioner, String datacenter)
+record GatewayRing(ClusterSession cluster, Partitioner partitioner, String datacenter)
     implements Ring {
   private static final int MOST_SPLITS = 100_000;
 
-  static GatewayRing of(ClusterSession backend) {
+  static GatewayRing of(ClusterSession cluster) {
     Row local =
         requireNonNull(
-            backend
+            cluster
                 .execute(
                     SimpleStatement.newInstance(
                         "SELECT partitioner, data_center FROM system.local WHERE key = 'local'"))
@@ -30,7 +30,7 @@ record GatewayRing(ClusterSession backend, Partitioner partitioner, String datac
     Partitioner partitioner =
         Partitioner.withClassName(name)
             .orElseThrow(() -> RequestException.invalid(name + " is not supported"));
-    return new GatewayRing(backend, partitioner, DriverValues.textAt(local, "data_center"));
+    return new GatewayRing(cluster, partitioner, DriverValues.textAt(local, "data_center"));
   }
 
   @Override
@@ -60,7 +60,7 @@ record GatewayRing(ClusterSession backend, Partitioner partitioner, String datac
   }
 
   private List<Row> estimates(Table table) {
-    return backend
+    return cluster
         .query(
             SimpleStatement.newInstance(
                 "SELECT range_start, range_end, partitions_count FROM system.size_estimates"

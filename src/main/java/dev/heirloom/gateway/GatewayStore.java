@@ -16,9 +16,12 @@ import dev.heirloom.model.Table;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Catalog;
 import dev.heirloom.store.Cursor;
+import dev.heirloom.store.IndexLookup.Hit;
 import dev.heirloom.store.Ring;
 import dev.heirloom.store.Row;
 import dev.heirloom.store.Store;
+import dev.heirloom.store.Store.Atomicity;
+import dev.heirloom.store.Store.CasResult;
 import dev.heirloom.store.Topology;
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
@@ -26,30 +29,30 @@ import java.util.List;
 
 /** The store that is a Cassandra 5 cluster. Any number of gateways may share one cluster. */
 public final class GatewayStore implements Store {
-  private final ClusterSession backend;
+  private final ClusterSession cluster;
   private final GatewayCatalog catalog;
   private final Ring ring;
 
-  GatewayStore(ClusterSession backend) {
-    this.backend = backend;
-    ring = GatewayRing.of(backend);
-    catalog = new GatewayCatalog(backend);
+  GatewayStore(ClusterSession cluster) {
+    this.cluster = cluster;
+    ring = GatewayRing.of(cluster);
+    catalog = new GatewayCatalog(cluster);
   }
 
   /** Connects and reads the schema, or says in one line why it cannot. */
   public static GatewayStore connect(ClusterSettings settings) throws IOException {
-    ClusterSession backend = new ClusterSession(DriverSetup.open(settings));
+    ClusterSession cluster = new ClusterSession(DriverSetup.open(settings));
     try {
-      return new GatewayStore(backend);
+      return new GatewayStore(cluster);
     } catch (RequestException e) {
-      backend.close();
+      cluster.close();
       throw new IOException("Cannot serve this Cassandra cluster: " + e.getMessage(), e);
     }
   }
 
   /** An engine that forwards CQL to the cluster, and answers for the system tables itself. */
   QueryEngine queryEngine(Timestamps clock, Topology topology) {
-    return new ForwardingEngine(backend, catalog, new StoreEngine(this, clock, topology));
+    return new ForwardingEngine(cluster, catalog, new StoreEngine(this, clock, topology));
   }
 
   @Override
@@ -64,7 +67,7 @@ public final class GatewayStore implements Store {
 
   @Override
   public Cursor<Cell> read(Table table, Bytes key, Selection selection, Consistency consistency) {
-    return new CellReader(backend, catalog.family(table), selection, consistency).start(key);
+    return new CellReader(cluster, catalog.family(table), selection, consistency).start(key);
   }
 
   @Override
@@ -81,7 +84,7 @@ public final class GatewayStore implements Store {
       Selection selection,
       Consistency consistency) {
     FamilyMapping family = catalog.family(table);
-    KeyFinder scans = new KeyFinder(backend, ring.partitioner(), family, consistency);
+    KeyFinder scans = new KeyFinder(cluster, ring.partitioner(), family, consistency);
     return rows(family, scans.keys(range, filters), selection, consistency);
   }
 
@@ -89,43 +92,43 @@ public final class GatewayStore implements Store {
   public Cursor<Hit> lookUp(Table table, Index index, Bytes term, KeyRange range) {
     List<Filter> matching = List.of(new Filter(index.column(), Filter.Operator.EQ, term));
     return new KeyFinder(
-            backend, ring.partitioner(), catalog.family(table), Consistency.LOCAL_QUORUM)
+            cluster, ring.partitioner(), catalog.family(table), Consistency.LOCAL_QUORUM)
         .keys(range, matching)
         .map(key -> new Hit(key, index.column()));
   }
 
   @Override
   public void write(List<RowMutation> mutations, Atomicity atomicity, Consistency consistency) {
-    new BatchWriter(backend, catalog).write(mutations, atomicity, consistency);
+    new BatchWriter(cluster, catalog).write(mutations, atomicity, consistency);
   }
 
   @Override
   public CasResult compareAndSet(
       Condition condition, RowMutation mutation, Consistency serial, Consistency commit) {
     FamilyMapping family = catalog.family(mutation.table());
-    return new PaxosWrite(backend, family, mutation.key(), serial, commit)
+    return new PaxosWrite(cluster, family, mutation.key(), serial, commit)
         .run(condition, mutation.changes());
   }
 
   @Override
   public void truncate(Table table) {
-    backend.execute(
+    cluster.execute(
         SimpleStatement.newInstance("TRUNCATE " + StoredTable.cql(table.keyspace(), table.name()))
             .setTimeout(DriverSetup.SCHEMA_LIMIT));
   }
 
   @Override
   public boolean isWritable() {
-    return backend.anyNodeAnswers();
+    return cluster.anyNodeAnswers();
   }
 
   @Override
   public void close() {
-    backend.close();
+    cluster.close();
   }
 
   private Cursor<Row> rows(
       FamilyMapping family, Cursor<Bytes> keys, Selection selection, Consistency consistency) {
-    return new CellReader(backend, family, selection, consistency).startAll(keys, Row::new);
+    return new CellReader(cluster, family, selection, consistency).startAll(keys, Row::new);
   }
 }

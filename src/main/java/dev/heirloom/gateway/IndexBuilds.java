@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
  * Waits for Cassandra to build new indexes. A large one outlasts the wait; until it is built,
  * Cassandra fails the queries that need it rather than answer them in part.
  */
-record IndexBuilds(ClusterSession backend) {
+record IndexBuilds(ClusterSession cluster) {
   private static final Logger LOG = LoggerFactory.getLogger(IndexBuilds.class);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
@@ -42,8 +42,8 @@ record IndexBuilds(ClusterSession backend) {
             "SELECT index_name FROM system.\"IndexInfo\" WHERE table_name = ? AND index_name = ?",
             index.keyspace,
             index.name);
-    List<Node> nodes = backend.connectedNodes();
-    return nodes.stream().allMatch(node -> backend.execute(select.setNode(node)).one() != null);
+    List<Node> nodes = cluster.connectedNodes();
+    return nodes.stream().allMatch(node -> cluster.execute(select.setNode(node)).one() != null);
   }
 
   private static Set<IndexName> indexesIn(ClusterSchema snapshot) {

@@ -17,7 +17,7 @@ import java.util.List;
  * reverse a row nor list one that has no cell in the slice.
  */
 record KeyFinder(
-    ClusterSession backend,
+    ClusterSession cluster,
     Partitioner partitioner,
     FamilyMapping family,
     Consistency consistency) {
@@ -31,8 +31,8 @@ record KeyFinder(
       return Cursor.over(List.of());
     }
     Cursor<Bytes> keys =
-        backend
-            .query(backend.select(select(range, filters), consistency).setPageSize(KEYS_PER_PAGE))
+        cluster
+            .query(cluster.select(select(range, filters), consistency).setPageSize(KEYS_PER_PAGE))
             .map(family::keyIn)
             // CQL bounds a scan by token alone, and several keys may share one.
             .filter(key -> range.contains(Position.of(key, partitioner)));
@@ -77,7 +77,7 @@ record KeyFinder(
   private Cursor<Bytes> passing(Cursor<Bytes> keys, List<Filter> filters) {
     Selection filtered =
         Selection.names(filters.stream().map(Filter::name).toList(), family.table().comparator());
-    CellReader reads = new CellReader(backend, family, filtered, consistency);
+    CellReader reads = new CellReader(cluster, family, filtered, consistency);
     return reads
         .startAll(keys, Row::new)
         .filter(row -> passes(row.cells().toList(), filters))

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -23,7 +24,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * Cassandra has answered that it did not apply; any failure ends the whole attempt.
  */
 record PaxosWrite(
-    ClusterSession backend,
+    ClusterSession cluster,
     FamilyMapping family,
     Bytes key,
     Consistency serial,
@@ -102,9 +103,9 @@ record PaxosWrite(
   private boolean apply(List<CqlBuilder> conditions, List<Change> changes) {
     List<CqlBuilder> batch = new ArrayList<>(conditions);
     batch.addAll(statements().of(changes));
-    return backend
+    return cluster
         .execute(
-            backend
+            cluster
                 .batch(BatchType.UNLOGGED, batch)
                 .setSerialConsistencyLevel(DriverValues.level(serial))
                 .setConsistencyLevel(DriverValues.level(commit))
@@ -117,7 +118,7 @@ record PaxosWrite(
   }
 
   private CellReader reads(Condition condition) {
-    return new CellReader(backend, family, condition.selection(), serial);
+    return new CellReader(cluster, family, condition.selection(), serial);
   }
 
   private RowStatements statements() {
@@ -128,5 +129,41 @@ record PaxosWrite(
     return (change instanceof Change.Put put && put.timestamp() == 0)
         || (change instanceof Change.Delete delete && delete.timestamp() == 0)
         || (change instanceof Change.DeleteSlice slice && slice.timestamp() == 0);
+  }
+
+  /**
+   * Stands in for the condition "this row is absent", which CQL lacks. Those who would create a row
+   * take turns: each sets a cell that no client can name, checks that the row has no others, and
+   * writes on condition that the cell is still its own. No other conditional write can overtake it,
+   * since each expects a cell, and the row has none. A lost gateway's lock expires.
+   */
+  private record RowLock(Bytes holder) {
+    static final Bytes NAME = Bytes.EMPTY;
+
+    private static final int SECONDS = 10;
+
+    /** A lock for one attempt, or a refusal if the table has no room for it. */
+    static RowLock on(FamilyMapping family) {
+      RowLock lock = new RowLock(Bytes.ofUtf8(UUID.randomUUID().toString()));
+      if (family.stored().isDense() || family.stored().splitsNames() || !lock.fits(family)) {
+        throw DriverErrors.unsupported(
+            family.table(),
+            "CQL cannot test atomically that a row of this table is absent; expect a column instead");
+      }
+      return lock;
+    }
+
+    Change take() {
+      return new Change.Put(NAME, holder, 0, SECONDS);
+    }
+
+    Change release() {
+      return new Change.Delete(NAME, 0);
+    }
+
+    private boolean fits(FamilyMapping family) {
+      return family.clustering().get(0).type().accepts(NAME)
+          && family.value().type().accepts(holder);
+    }
   }
 }

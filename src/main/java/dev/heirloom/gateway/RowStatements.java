@@ -6,9 +6,15 @@ import dev.heirloom.model.Change;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Slice;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.Composite;
+import dev.heirloom.type.CompositeType;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.DynamicCompositeType;
+import dev.heirloom.type.ReversedType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +62,7 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
   /** An UPDATE, since an INSERT would leave a marker behind that outlives the cell. */
   @Override
   public List<CqlBuilder> put(Change.Put put) {
-    FlushHazard.check(family, put.name());
+    checkCanFlush(put.name());
     family.weight().note(put.value().length());
     CqlBuilder update =
         update()
@@ -74,7 +80,7 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
 
   @Override
   public List<CqlBuilder> increment(Change.Increment increment) {
-    FlushHazard.check(family, increment.name());
+    checkCanFlush(increment.name());
     if (family.split(increment.name()).size() < family.clustering().size()) {
       // It would fail inside Cassandra's counter cache, and look like a timeout.
       throw shortCounterName();
@@ -90,8 +96,8 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
     if (slice.equals(Slice.ALL)) {
       return List.of(delete("", timestamp).add(family.where(key)));
     }
-    FlushHazard.check(family, slice.first());
-    FlushHazard.check(family, slice.last());
+    checkCanFlush(slice.first());
+    checkCanFlush(slice.last());
     List<CqlBuilder> statements = new ArrayList<>();
     for (ClusteringRange span : family.spansOf(List.of(slice))) {
       statements.add(delete(span, timestamp));
@@ -138,5 +144,32 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
     return unsupported(
         family.table(),
         "Cassandra 5 cannot change a counter whose name lacks components; copy it into a new family");
+  }
+
+  /**
+   * Refuses a name or a bound with a clustering value of a composite class whose reversed component
+   * is empty. With BTI files, one of them fails a Cassandra 5 node's flush and then its restart.
+   */
+  private void checkCanFlush(@Nullable Bytes name) {
+    List<Bytes> values = name == null ? List.of() : family.split(name);
+    for (int i = 0; i < values.size(); i++) {
+      if (hasEmptyReversedPart(family.clustering().get(i).type().unreversed(), values.get(i))) {
+        throw unsupported(
+            family.table(),
+            "a name whose reversed component is empty can stop a Cassandra 5 node from flushing");
+      }
+    }
+  }
+
+  private static boolean hasEmptyReversedPart(DataType type, Bytes value) {
+    if (type instanceof CompositeType composite) {
+      List<Bytes> parts = Composite.decode(value).components();
+      return IntStream.range(0, parts.size())
+          .anyMatch(
+              i -> parts.get(i).isEmpty() && composite.types().get(i) instanceof ReversedType);
+    }
+    return type instanceof DynamicCompositeType dynamic
+        && dynamic.decode(value).stream()
+            .anyMatch(part -> part.value().isEmpty() && part.type() instanceof ReversedType);
   }
 }

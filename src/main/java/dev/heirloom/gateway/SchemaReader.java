@@ -27,7 +27,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads users' keyspaces and tables from one node's {@code system_schema}. */
-record SchemaReader(ClusterSession backend, @Nullable Node node) {
+record SchemaReader(ClusterSession cluster, @Nullable Node node) {
   /** The keyspaces, without their tables. */
   List<Keyspace> keyspaces() {
     return rowsOf("keyspaces").stream().map(SchemaReader::keyspace).toList();
@@ -51,7 +51,7 @@ record SchemaReader(ClusterSession backend, @Nullable Node node) {
   private List<Row> rowsOf(String schemaTable) {
     SimpleStatement select =
         SimpleStatement.newInstance("SELECT * FROM system_schema." + schemaTable).setNode(node);
-    return backend.query(select).toList().stream()
+    return cluster.query(select).toList().stream()
         .filter(row -> !Schema.isCassandrasOwn(textAt(row, "keyspace_name")))
         .toList();
   }
@@ -90,7 +90,7 @@ record SchemaReader(ClusterSession backend, @Nullable Node node) {
   }
 
   private static StoredColumn column(Row row) {
-    Optional<DataType> known = ClusterTypes.named(textAt(row, "type"));
+    Optional<DataType> known = DriverValues.typeNamed(textAt(row, "type"));
     DataType type = known.orElse(ScalarType.BYTES);
     return new StoredColumn(
         Bytes.wrap(requireNonNull(row.getByteBuffer("column_name_bytes"))),
