@@ -43,8 +43,18 @@ class ServingPagesTest {
 
   @Test
   void operations() throws Exception {
-    assertThat(run(String.join("", find(OPERATIONS, COMMANDS))))
-        .contains("monday is sound", "is serving monday");
+    assertThat(run(String.join("", find(OPERATIONS, COMMANDS)))).contains("is serving shop-data");
+  }
+
+  @Test
+  void recovery() throws Exception {
+    assertThat(run(String.join("", find("docs/recovery.md", COMMANDS))))
+        .contains(
+            "Brought back Shop.Items",
+            "nightly is sound",
+            "is serving restored",
+            "monday is sound. Column families: 1, rows: 1,",
+            "is serving monday");
   }
 
   /** The first block builds and tests, which other tests cover. */
