@@ -7,6 +7,7 @@ import dev.heirloom.cql.parse.Modification.Assignment;
 import dev.heirloom.cql.parse.Modification.Guard;
 import dev.heirloom.cql.parse.Modification.Using;
 import dev.heirloom.cql.parse.Relation.Place;
+import dev.heirloom.cql.parse.Select.Ordering;
 import dev.heirloom.syntax.Lexemes;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,10 @@
 package dev.heirloom.cql.parse;
 
+import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.ScalarType;
+import org.jspecify.annotations.Nullable;
+
 /** How a relation compares. */
 public enum Operator {
   EQ("="),
@@ -22,6 +27,10 @@ public enum Operator {
     return this == GT || this == GTE;
   }
 
+  public boolean isContains() {
+    return this == CONTAINS || this == CONTAINS_KEY;
+  }
+
   public boolean isRange() {
     return isLowerBound() || this == LT || this == LTE;
   }
@@ -36,6 +45,16 @@ public enum Operator {
       case GT -> order > 0;
       case GTE -> order >= 0;
     };
+  }
+
+  /**
+   * Whether a stored value relates so to a given one, in the type's ascending order. This is false
+   * for a null, and for bytes that Thrift wrote before the column had this type.
+   */
+  public boolean holds(DataType type, @Nullable Bytes stored, Bytes given) {
+    // A counter's type has no order of its own.
+    DataType order = type == ScalarType.COUNTER ? ScalarType.LONG : type.unreversed();
+    return stored != null && type.accepts(stored) && accepts(order.compare(stored, given));
   }
 
   @Override

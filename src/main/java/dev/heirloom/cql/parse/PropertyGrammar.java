@@ -2,6 +2,7 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.cql.parse.SchemaChange.Properties;
 import dev.heirloom.type.CollectionType;
 import java.util.LinkedHashMap;
 import java.util.Map;

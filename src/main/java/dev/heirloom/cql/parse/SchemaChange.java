@@ -1,5 +1,6 @@
 package dev.heirloom.cql.parse;
 
+import dev.heirloom.cql.parse.Select.Ordering;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.type.DataType;
 import java.util.List;
@@ -75,4 +76,7 @@ public sealed interface SchemaChange extends Statement {
     ENTRIES,
     FULL
   }
+
+  /** The settings after WITH, each of which is either a constant or a map of them. */
+  record Properties(Map<String, String> constants, Map<String, Map<String, String>> maps) {}
 }

@@ -5,6 +5,8 @@ import static dev.heirloom.model.RequestException.invalid;
 import dev.heirloom.cql.parse.SchemaChange.ColumnDefinition;
 import dev.heirloom.cql.parse.SchemaChange.IndexedPart;
 import dev.heirloom.cql.parse.SchemaChange.PrimaryKey;
+import dev.heirloom.cql.parse.SchemaChange.Properties;
+import dev.heirloom.cql.parse.Select.Ordering;
 import dev.heirloom.syntax.Lexemes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

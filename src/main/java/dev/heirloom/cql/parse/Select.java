@@ -30,4 +30,7 @@ public record Select(
       permissions.require(Permissions.Right.READ, table.keyspace());
     }
   }
+
+  /** One column of an ORDER BY. */
+  public record Ordering(String column, boolean descending) {}
 }

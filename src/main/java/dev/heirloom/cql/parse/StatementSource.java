@@ -2,6 +2,7 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.cql.parse.Select.Ordering;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexemes;

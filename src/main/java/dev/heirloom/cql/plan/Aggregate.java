@@ -20,7 +20,7 @@ public enum Aggregate {
   AVG;
 
   /** A result so far. */
-  public interface Total {
+  interface Total {
     void add(@Nullable Bytes value);
 
     @Nullable Bytes result();
@@ -39,7 +39,7 @@ public enum Aggregate {
     return this == COUNT ? ScalarType.LONG : argument;
   }
 
-  public Total start(DataType resultType) {
+  Total start(DataType resultType) {
     return switch (this) {
       case COUNT -> new Count();
       case SUM, AVG -> new Sum((ScalarType) resultType, this == AVG);
@@ -74,8 +74,7 @@ public enum Aggregate {
 
     @Override
     public void add(@Nullable Bytes value) {
-      if (value != null
-          && (best == null ? type.accepts(value) : Comparisons.holds(type, value, beats, best))) {
+      if (value != null && (best == null ? type.accepts(value) : beats.holds(type, value, best))) {
         best = value;
       }
     }

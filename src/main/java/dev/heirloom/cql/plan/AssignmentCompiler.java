@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Decides what each form of assignment means for each type of column. */
@@ -185,5 +186,17 @@ final class AssignmentCompiler {
     return invalid(
         "Invalid operation for column %s of type %s"
             .formatted(column, CqlTypes.nameOf(column.type())));
+  }
+
+  /**
+   * One checked assignment.
+   *
+   * @param readsList whether its effect depends on the list that is stored
+   */
+  record CompiledAssignment(
+      Column column, boolean readsList, BiConsumer<CqlRowEditor, Scope> effect) {
+    static CompiledAssignment blind(Column column, BiConsumer<CqlRowEditor, Scope> effect) {
+      return new CompiledAssignment(column, false, effect);
+    }
   }
 }

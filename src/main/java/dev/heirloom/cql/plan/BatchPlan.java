@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One modification, or a batch of them, which is applied as one write to the store. */
-public final class BatchPlan {
+final class BatchPlan {
   private final Store store;
   private final Timestamps clock;
   private final List<ModificationPlan> writes;
@@ -26,7 +26,7 @@ public final class BatchPlan {
    * @param batch null for a statement on its own
    * @param timestamp the batch's own
    */
-  public BatchPlan(
+  BatchPlan(
       Store store,
       Timestamps clock,
       List<ModificationPlan> writes,
@@ -44,7 +44,7 @@ public final class BatchPlan {
     }
   }
 
-  public Result run(Scope scope, Consistency consistency) {
+  Result run(Scope scope, Consistency consistency) {
     if (conditional) {
       return new ConditionalWrite(store, writes, scope)
           .run(consistency.forConditionalCommit(), batch != null);

@@ -4,7 +4,7 @@ import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.parse.Term;
 import dev.heirloom.cql.plan.Functions.Overload;
-import dev.heirloom.cql.plan.Mentions.Aggregation;
+import dev.heirloom.cql.plan.TermCompiler.Mentions.Aggregation;
 import dev.heirloom.cql.plan.TermCompiler.Typed;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.model.Cell;

@@ -12,7 +12,7 @@ import java.util.List;
  * The restrictions on clustering columns. Those that follow the columns' order without a gap, up to
  * the first range, say where to seek. The rest can only filter.
  */
-public final class ClusteringRestrictions {
+final class ClusteringRestrictions {
   private final CqlTable table;
   private final List<Restriction> all;
   private final List<Restriction> prefix = new ArrayList<>();
@@ -35,35 +35,35 @@ public final class ClusteringRestrictions {
     }
   }
 
-  public List<Restriction> all() {
+  List<Restriction> all() {
     return all;
   }
 
-  public boolean isEmpty() {
+  boolean isEmpty() {
     return all.isEmpty();
   }
 
-  public boolean hasIn() {
+  boolean hasIn() {
     return all.stream().anyMatch(restriction -> restriction.operator() == Operator.IN);
   }
 
   /** The bounds on the column that follows the listed ones. */
-  public List<Restriction> range() {
+  List<Restriction> range() {
     return range;
   }
 
   /** The restrictions that no seek can satisfy. */
-  public List<Restriction> unseekable() {
+  List<Restriction> unseekable() {
     return rest;
   }
 
   /** The columns after those that = and IN fix. With none, the rows are known by name. */
-  public List<Column> unlisted() {
+  List<Column> unlisted() {
     return table.clustering().subList(listedColumns, table.clustering().size());
   }
 
   /** Which rule the {@link #unseekable} restrictions break. */
-  public String whyUnseekable() {
+  String whyUnseekable() {
     Restriction first = rest.get(0);
     if (first.isOnElements()) {
       return "Clustering column \"%s\" is restricted by its elements".formatted(first.column());
@@ -76,12 +76,12 @@ public final class ClusteringRestrictions {
   }
 
   /** The values that the listed columns may have together. */
-  public List<List<Bytes>> prefixes(Scope scope) {
+  List<List<Bytes>> prefixes(Scope scope) {
     return Combinations.of(prefix, scope);
   }
 
   /** Where to seek, in stored order. See {@link CellNames#hasExclusiveBounds} for an exception. */
-  public List<Slice> slices(Scope scope) {
+  List<Slice> slices(Scope scope) {
     RangeSlices.End lower = null;
     RangeSlices.End upper = null;
     for (Restriction bound : range) {

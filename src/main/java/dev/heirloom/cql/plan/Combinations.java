@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** IN multiplies: a short statement could name billions of rows. This counts, and stops that. */
-public final class Combinations {
+final class Combinations {
   private static final int MOST = 100_000;
   private static final int MOST_MEBIBYTES = 64;
 
@@ -19,7 +19,7 @@ public final class Combinations {
   private long bytes;
 
   /** Refuses a statement that would seek this many times. */
-  public static void check(long count) {
+  static void check(long count) {
     if (count > MOST) {
       throw invalid("The IN restrictions make more than " + MOST + " combinations");
     }

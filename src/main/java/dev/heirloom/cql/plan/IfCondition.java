@@ -26,9 +26,7 @@ record IfCondition(
 
   static IfCondition of(Relation relation, TermCompiler terms) {
     Operator operator = relation.operator();
-    if (!(relation.subject() instanceof Relation.Place place)
-        || operator == Operator.CONTAINS
-        || operator == Operator.CONTAINS_KEY) {
+    if (!(relation.subject() instanceof Relation.Place place) || operator.isContains()) {
       throw invalid("A condition compares one column or element, with =, !=, <, <=, >, >= or IN");
     }
     Column column = terms.table().column(place.column());
@@ -68,14 +66,13 @@ record IfCondition(
     // A collection that has a cell for each element cannot tell null from empty.
     if (type instanceof CollectionType collection && !collection.frozen()) {
       Bytes empty = collection.encode(List.of());
-      return Comparisons.holds(
-          type, value == null ? empty : value, operator, operand == null ? empty : operand);
+      return operator.holds(type, value == null ? empty : value, operand == null ? empty : operand);
     }
     if (value == null || operand == null) {
       boolean bothNull = value == null && operand == null;
       return !operator.isRange() && operator.accepts(bothNull ? 0 : 1);
     }
-    return Comparisons.holds(type, value, operator, operand);
+    return operator.holds(type, value, operand);
   }
 
   private static Function<Scope, List<@Nullable Bytes>> operands(

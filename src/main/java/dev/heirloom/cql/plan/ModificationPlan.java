@@ -7,6 +7,7 @@ import dev.heirloom.cql.parse.Modification.Assignment;
 import dev.heirloom.cql.parse.Modification.Kind;
 import dev.heirloom.cql.parse.Operator;
 import dev.heirloom.cql.parse.Relation;
+import dev.heirloom.cql.plan.AssignmentCompiler.CompiledAssignment;
 import dev.heirloom.cql.schema.CellNames;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlRow;
@@ -15,6 +16,7 @@ import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Selection;
+import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Cursor;
@@ -27,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An INSERT, UPDATE or DELETE that has been checked against its table. */
-public final class ModificationPlan {
+final class ModificationPlan {
   private final CqlTable table;
   private final Modification statement;
   private final Where where;
@@ -42,7 +44,7 @@ public final class ModificationPlan {
     Cursor<Cell> read(Table table, Bytes key, Selection selection);
   }
 
-  public ModificationPlan(Modification statement, TermCompiler terms, Timestamps clock) {
+  ModificationPlan(Modification statement, TermCompiler terms, Timestamps clock) {
     this.table = terms.table();
     this.statement = statement;
     List<Relation> relations = new ArrayList<>(statement.where());
@@ -197,5 +199,37 @@ public final class ModificationPlan {
     return Stream.concat(
         operations.stream().map(CompiledAssignment::column),
         checks.stream().map(IfCondition::column));
+  }
+
+  /** The changes of a DELETE without columns: of a partition, of rows, or of a range of rows. */
+  private record RowDeletion(CqlTable table, ClusteringRestrictions clustering) {
+    List<Change> of(long timestamp, Scope scope) {
+      if (clustering.isEmpty()) {
+        return List.of(new Change.DeleteSlice(Slice.ALL, timestamp));
+      }
+      CellNames names = table.cellNames();
+      List<Change> changes = new ArrayList<>();
+      if (names.isDense() && clustering.unlisted().isEmpty()) {
+        for (List<Bytes> row : clustering.prefixes(scope)) {
+          changes.add(new Change.Delete(names.marker(row), timestamp));
+        }
+        return changes;
+      }
+      for (Slice slice : clustering.slices(scope)) {
+        changes.add(new Change.DeleteSlice(slice, spares(false), spares(true), timestamp));
+      }
+      return changes;
+    }
+
+    /** A composite bound says whether it is included. A plain name cannot, so the deletion must. */
+    private boolean spares(boolean lastBound) {
+      return !table.cellNames().hasExclusiveBounds()
+          && clustering.range().stream()
+              .filter(
+                  bound ->
+                      lastBound
+                          == (bound.operator().isLowerBound() == bound.column().isDescending()))
+              .anyMatch(bound -> !bound.operator().accepts(0));
+    }
   }
 }

@@ -1,12 +1,12 @@
 package dev.heirloom.cql.plan;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.RowMutation;
-import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.InvalidValueException;
@@ -14,14 +14,36 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** Gathers one request's changes by stored row. IN can multiply them, so their size is limited. */
 final class MutationCollector {
   private static final int MOST_MEBIBYTES = 64;
   private static final int BYTES_PER_CHANGE = 64;
+
+  private static final Change.Visitor<Integer> SIZE =
+      new Change.Visitor<>() {
+        @Override
+        public Integer put(Change.Put put) {
+          return nameSize(put.name()) + put.value().length();
+        }
+
+        @Override
+        public Integer increment(Change.Increment increment) {
+          return nameSize(increment.name());
+        }
+
+        @Override
+        public Integer delete(Change.Delete delete) {
+          return nameSize(delete.name());
+        }
+
+        @Override
+        public Integer deleteSlice(Change.DeleteSlice delete) {
+          return requireNonNullElse(delete.slice().first(), Bytes.EMPTY).length()
+              + requireNonNullElse(delete.slice().last(), Bytes.EMPTY).length();
+        }
+      };
 
   private final Map<RowId, RowMutation> rows = new LinkedHashMap<>();
   private long bytes;
@@ -30,7 +52,7 @@ final class MutationCollector {
   private record RowId(UUID table, Bytes key) {}
 
   void add(Table table, Bytes key, Change change) {
-    bytes += BYTES_PER_CHANGE + key.length() + sizeOf(change);
+    bytes += BYTES_PER_CHANGE + key.length() + change.accept(SIZE);
     if (bytes > MOST_MEBIBYTES << 20) {
       throw invalid("A statement may write at most " + MOST_MEBIBYTES + " MiB; split it");
     }
@@ -62,23 +84,6 @@ final class MutationCollector {
           "Invalid value for the declared column %s: %s"
               .formatted(table.comparator().format(put.name()), e.getMessage()));
     }
-  }
-
-  private static int sizeOf(Change change) {
-    if (change instanceof Change.Put put) {
-      return nameSize(put.name()) + put.value().length();
-    }
-    if (change instanceof Change.Increment increment) {
-      return nameSize(increment.name());
-    }
-    if (change instanceof Change.Delete delete) {
-      return nameSize(delete.name());
-    }
-    Slice slice = ((Change.DeleteSlice) change).slice();
-    return Stream.of(slice.first(), slice.last())
-        .filter(Objects::nonNull)
-        .mapToInt(Bytes::length)
-        .sum();
   }
 
   private static int nameSize(Bytes name) {

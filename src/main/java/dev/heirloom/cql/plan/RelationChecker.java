@@ -24,7 +24,7 @@ final class RelationChecker {
     Column column = terms.table().column(place.column());
     Operator operator = relation.operator();
     Term element = place.element();
-    if (element != null || operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY) {
+    if (element != null || operator.isContains()) {
       return onElements(column, element, relation, terms);
     }
     if (column.isMultiCell()) {
@@ -58,7 +58,7 @@ final class RelationChecker {
       }
     }
     Operator operator = relation.operator();
-    if (operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY) {
+    if (operator.isContains()) {
       throw invalid(operator + " cannot be used for multi-column relations");
     }
     return new Restriction(columns, operator, null, tuples(columns, relation, terms));

@@ -23,37 +23,37 @@ import org.jspecify.annotations.Nullable;
  * @param mapKey the key in {@code map[key] = value}
  * @param operands yields a value for each column: once, or once for each choice after IN
  */
-public record Restriction(
+record Restriction(
     List<Column> columns,
     Operator operator,
     @Nullable Value mapKey,
     Function<Scope, List<List<Bytes>>> operands) {
 
   /** The first column, which is the only one outside tuples. */
-  public Column column() {
+  Column column() {
     return columns.get(0);
   }
 
   /** Whether it lists the values that its columns may have, by = or IN. */
-  public boolean isListing() {
+  boolean isListing() {
     return !operator.isRange() && !isOnElements();
   }
 
   /** Whether it looks inside a collection. */
-  public boolean isOnElements() {
-    return mapKey != null || operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY;
+  boolean isOnElements() {
+    return mapKey != null || operator.isContains();
   }
 
   /** The operand of any operator but IN. */
-  public List<Bytes> operand(Scope scope) {
+  List<Bytes> operand(Scope scope) {
     return operands.apply(scope).get(0);
   }
 
   /** A way to find the rows that may satisfy a restriction. */
-  public record IndexUse(Index index, Column column, Function<Scope, Bytes> term) {}
+  record IndexUse(Index index, Column column, Function<Scope, Bytes> term) {}
 
   /** An index that serves this restriction, if the table has one. Ranges and IN use none. */
-  public Optional<IndexUse> indexIn(CqlTable table) {
+  Optional<IndexUse> indexIn(CqlTable table) {
     if (operator.isRange() || operator == Operator.IN) {
       return Optional.empty();
     }
@@ -67,7 +67,7 @@ public record Restriction(
   }
 
   /** The restriction as a test of rows. A null satisfies none. */
-  public Predicate<CqlRow> filter(Scope scope) {
+  Predicate<CqlRow> filter(Scope scope) {
     if (operator == Operator.IN || (operator.isRange() && columns.size() > 1)) {
       throw invalid(
           "%s on %s cannot be used for filtering: restrict each clustering column before it"
@@ -80,7 +80,7 @@ public record Restriction(
     return row -> {
       for (int i = 0; i < columns.size(); i++) {
         Column column = columns.get(i);
-        if (!Comparisons.holds(column.type(), row.value(column), operator, operand.get(i))) {
+        if (!operator.holds(column.type(), row.value(column), operand.get(i))) {
           return false;
         }
       }
@@ -92,15 +92,14 @@ public record Restriction(
     CollectionType type = column().collection().orElseThrow();
     if (mapKey != null) {
       Bytes key = indexTerm(column(), scope);
-      return row ->
-          Comparisons.holds(type.itemType(1), row.entry(column(), key), operator, operand);
+      return row -> operator.holds(type.itemType(1), row.entry(column(), key), operand);
     }
     int arity = type.kind().arity();
     int first = operator == Operator.CONTAINS_KEY ? 0 : arity - 1;
     return row -> {
       List<Bytes> items = row.items(column());
       for (int i = first; i < items.size(); i += arity) {
-        if (Comparisons.holds(type.itemType(i), items.get(i), operator, operand)) {
+        if (operator.holds(type.itemType(i), items.get(i), operand)) {
           return true;
         }
       }

@@ -12,13 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param row present while a query's selection is computed
  * @param totals the result of each aggregate, once all rows have been seen
  */
-public record Scope(
-    List<@Nullable Bytes> arguments, @Nullable CqlRow row, List<@Nullable Bytes> totals) {
-  public Scope at(@Nullable CqlRow newRow) {
+record Scope(List<@Nullable Bytes> arguments, @Nullable CqlRow row, List<@Nullable Bytes> totals) {
+  Scope at(@Nullable CqlRow newRow) {
     return new Scope(arguments, newRow, totals);
   }
 
-  public Scope withTotals(List<@Nullable Bytes> results) {
+  Scope withTotals(List<@Nullable Bytes> results) {
     return new Scope(arguments, row, results);
   }
 }

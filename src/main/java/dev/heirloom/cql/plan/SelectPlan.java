@@ -4,6 +4,8 @@ import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.Result;
 import dev.heirloom.cql.parse.Select;
+import dev.heirloom.cql.parse.Select.Ordering;
+import dev.heirloom.cql.plan.SelectRun.RowRules;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlRow;
 import dev.heirloom.cql.schema.CqlTable;
@@ -14,14 +16,16 @@ import dev.heirloom.store.Cursor;
 import dev.heirloom.store.IndexLookup;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A SELECT that has been checked against its table, and can be run any number of times. */
-public final class SelectPlan {
+final class SelectPlan {
   private final CqlTable table;
   private final Partitioner partitioner;
   private final IndexLookup indexes;
@@ -33,7 +37,7 @@ public final class SelectPlan {
   private final @Nullable Value perPartitionLimit;
   private final @Nullable Value limit;
 
-  public SelectPlan(Select select, TermCompiler terms, IndexLookup indexes) {
+  SelectPlan(Select select, TermCompiler terms, IndexLookup indexes) {
     this.table = terms.table();
     this.partitioner = terms.partitioner();
     this.indexes = indexes;
@@ -56,12 +60,12 @@ public final class SelectPlan {
     }
   }
 
-  public Result run(PartitionSource partitions, Scope scope) {
+  Result run(PartitionSource partitions, Scope scope) {
     return new Result.Rows(projection.columns(), rows(search(partitions, scope), scope));
   }
 
   /** Runs the query to its end, and reports how that went instead of the rows. */
-  public Result explain(PartitionSource partitions, Scope scope) {
+  Result explain(PartitionSource partitions, Scope scope) {
     SelectRun search = search(partitions, scope);
     long returned = 0;
     try (Cursor<List<@Nullable Bytes>> rows = rows(search, scope)) {
@@ -131,5 +135,46 @@ public final class SelectPlan {
       throw invalid("LIMIT must be strictly positive");
     }
     return rows;
+  }
+
+  /**
+   * What ORDER BY asks for. Rows are never sorted: they are read forwards or backwards.
+   *
+   * @param columns by how many clustering columns several partitions are merged; with 0 they follow
+   *     one another
+   * @param reversed whether the merge goes against the stored order
+   * @param readsBackwards whether each partition is read against it
+   */
+  record RowOrder(int columns, boolean reversed, boolean readsBackwards) {
+    static RowOrder of(Select select, boolean isAggregate, CqlTable table, AccessPath path) {
+      List<Ordering> orderings = select.orderBy();
+      if (orderings.isEmpty()) {
+        return new RowOrder(0, false, false);
+      }
+      if (path.index() != null) {
+        throw invalid("ORDER BY with 2ndary indexes is not supported.");
+      }
+      if (!path.byKey()) {
+        throw invalid(
+            "ORDER BY is only supported when the partition key is restricted by an EQ or an IN.");
+      }
+      Set<Boolean> directions = new HashSet<>();
+      for (int i = 0; i < orderings.size(); i++) {
+        Column column = table.column(orderings.get(i).column());
+        if (!column.isClustering() || column.position() != i) {
+          throw invalid(
+              "ORDER BY must name clustering columns in their order (%s), and cannot have %s here"
+                  .formatted(Column.names(table.clustering()), column));
+        }
+        directions.add(orderings.get(i).descending() != column.isDescending());
+      }
+      if (directions.size() > 1) {
+        throw invalid("ORDER BY must follow the table's clustering order, or reverse all of it");
+      }
+      boolean reversed = directions.contains(true);
+      // As in Cassandra, an aggregate sees partitions in turn, and DISTINCT ranks their first rows.
+      return new RowOrder(
+          isAggregate ? 0 : orderings.size(), reversed, reversed && !select.distinct());
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.heirloom.cql.plan;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.cql.plan.SelectPlan.RowOrder;
 import dev.heirloom.cql.schema.CellNames;
 import dev.heirloom.cql.schema.CqlRow;
 import dev.heirloom.cql.schema.PartitionReader;
@@ -10,6 +11,7 @@ import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a query: it streams the matching rows, and counts those that it had to read. */
@@ -127,4 +129,16 @@ final class SelectRun {
       }
     }
   }
+
+  /**
+   * Which of the rows that are read count.
+   *
+   * @param partitionFilter tests what all rows of a partition share, so one failure skips them all
+   * @param wholePartitions whether a partition that has only static cells yields a row
+   */
+  record RowRules(
+      Predicate<CqlRow> partitionFilter,
+      Predicate<CqlRow> rowFilter,
+      boolean wholePartitions,
+      long perPartitionLimit) {}
 }

@@ -14,23 +14,24 @@ import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.TupleType;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the terms of one statement on one table, and turns them into {@link Value}s. */
-public final class TermCompiler {
+final class TermCompiler {
   private final CqlTable table;
   private final Partitioner partitioner;
   private final Timestamps clock;
   private final Variables variables;
   private final @Nullable Mentions mentions;
 
-  public TermCompiler(
-      CqlTable table, Partitioner partitioner, Timestamps clock, Variables variables) {
+  TermCompiler(CqlTable table, Partitioner partitioner, Timestamps clock, Variables variables) {
     this(table, partitioner, clock, variables, null);
   }
 
@@ -48,25 +49,25 @@ public final class TermCompiler {
   }
 
   /** For a query's selection, whose terms alone may name columns and aggregates. */
-  public TermCompiler selecting(Mentions gathered) {
+  TermCompiler selecting(Mentions gathered) {
     return new TermCompiler(table, partitioner, clock, variables, gathered);
   }
 
-  public CqlTable table() {
+  CqlTable table() {
     return table;
   }
 
-  public Partitioner partitioner() {
+  Partitioner partitioner() {
     return partitioner;
   }
 
   /** A term for a column. */
-  public Value compile(Term term, Column column) {
+  Value compile(Term term, Column column) {
     return compile(term, column.name(), column.type());
   }
 
   /** A term of the given type. Errors and unnamed markers call it {@code receiver}. */
-  public Value compile(Term term, String receiver, DataType type) {
+  Value compile(Term term, String receiver, DataType type) {
     if (term instanceof Term.Literal literal) {
       Bytes value = Literals.parse(literal, receiver, type);
       return scope -> value;
@@ -88,12 +89,12 @@ public final class TermCompiler {
   }
 
   /** Like {@link #compile(Term, String, DataType)}, for a clause that may be left out. */
-  public @Nullable Value optional(@Nullable Term term, String receiver, DataType type) {
+  @Nullable Value optional(@Nullable Term term, String receiver, DataType type) {
     return term == null ? null : compile(term, receiver, type);
   }
 
   /** A value that has a type of its own. */
-  public record Typed(DataType type, Value value) {
+  record Typed(DataType type, Value value) {
     /** The value, if it may stand where {@code wanted} is. An error quotes its {@code source}. */
     Value as(DataType wanted, Term source, String receiver) {
       if (!Literals.isAssignable(type, wanted)) {
@@ -106,7 +107,7 @@ public final class TermCompiler {
   }
 
   /** A term whose type follows from itself: a column, a call or a hint. */
-  public Typed typed(Term term, String receiver) {
+  Typed typed(Term term, String receiver) {
     if (term instanceof Term.ColumnName name) {
       Column column = column(name);
       return new Typed(
@@ -123,7 +124,7 @@ public final class TermCompiler {
   }
 
   /** What follows IN: its choices, each of the given type or null. */
-  public Function<Scope, List<@Nullable Bytes>> choices(Term operand, String name, DataType type) {
+  Function<Scope, List<@Nullable Bytes>> choices(Term operand, String name, DataType type) {
     if (operand instanceof Term.Tuple tuple) {
       List<Value> choices = tuple.items().stream().map(item -> compile(item, name, type)).toList();
       return scope -> evaluate(choices, scope);
@@ -197,7 +198,7 @@ public final class TermCompiler {
   }
 
   /** The value of each in turn. */
-  public static List<@Nullable Bytes> evaluate(List<Value> values, Scope scope) {
+  static List<@Nullable Bytes> evaluate(List<Value> values, Scope scope) {
     List<@Nullable Bytes> results = new ArrayList<>(values.size());
     for (Value value : values) {
       results.add(value.in(scope));
@@ -208,5 +209,15 @@ public final class TermCompiler {
   private static RequestException misfit(String shape, String receiver, DataType type) {
     return invalid(
         "Invalid %s literal for %s of type %s".formatted(shape, receiver, CqlTypes.nameOf(type)));
+  }
+
+  /** What a query's selectors ask of its rows, gathered as they are compiled. */
+  record Mentions(Set<Column> columns, List<Aggregation> aggregations) {
+    /** One call of an aggregate. Its place in the list is its place in {@link Scope#totals}. */
+    record Aggregation(Aggregate function, DataType resultType, Value argument) {}
+
+    Mentions() {
+      this(new LinkedHashSet<>(), new ArrayList<>());
+    }
   }
 }

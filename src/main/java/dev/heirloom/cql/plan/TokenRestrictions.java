@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The restrictions on {@code token(...)}. */
-public final class TokenRestrictions {
+final class TokenRestrictions {
   private final TermCompiler terms;
   private final Map<Operator, Value> bounds = new EnumMap<>(Operator.class);
 
@@ -38,7 +38,7 @@ public final class TokenRestrictions {
     bounds.put(operator, terms.compile(relation.operand(), "partition key token", type));
   }
 
-  public boolean isEmpty() {
+  boolean isEmpty() {
     return bounds.isEmpty();
   }
 
@@ -46,7 +46,7 @@ public final class TokenRestrictions {
    * The part of the ring that is left, if any: ranges never wrap. The minimum token as an upper
    * bound means the end of the ring, which is how clients ask for the last split.
    */
-  public Optional<KeyRange> range(Scope scope) {
+  Optional<KeyRange> range(Scope scope) {
     Position first = KeyRange.ALL.first();
     Position last = null;
     for (Map.Entry<Operator, Value> bound : bounds.entrySet()) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A term whose type has been checked. */
 @FunctionalInterface
-public interface Value {
+interface Value {
   /** Bytes that are valid for the type, or null. */
   @Nullable Bytes in(Scope scope);
 

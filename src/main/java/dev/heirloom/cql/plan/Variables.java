@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The bind markers of one statement, which learn their names and types as it is planned. */
-public final class Variables {
+final class Variables {
   private final SortedMap<Integer, Result.Column> byIndex = new TreeMap<>();
 
   void declare(Term.Marker marker, String defaultName, DataType type) {
@@ -21,12 +21,12 @@ public final class Variables {
     byIndex.put(marker.index(), new Result.Column(name, type));
   }
 
-  public List<Result.Column> all() {
+  List<Result.Column> all() {
     return List.copyOf(byIndex.values());
   }
 
   /** Checks a client's values against the variables. */
-  public Scope bind(List<@Nullable Bytes> arguments) {
+  Scope bind(List<@Nullable Bytes> arguments) {
     if (arguments.size() != byIndex.size()) {
       throw invalid(
           "there were %d markers(?) in CQL but %d bound variables"

@@ -6,6 +6,9 @@ import static java.util.Comparator.comparing;
 import dev.heirloom.cql.parse.Operator;
 import dev.heirloom.cql.parse.Relation;
 import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.model.Cell;
+import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,13 +16,13 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /** A WHERE clause, checked against its table and sorted by the kind of column. */
-public record Where(
+record Where(
     PartitionRestrictions partition,
     TokenRestrictions token,
     ClusteringRestrictions clustering,
     List<Restriction> others) {
 
-  public static Where of(List<Relation> relations, TermCompiler terms) {
+  static Where of(List<Relation> relations, TermCompiler terms) {
     TokenRestrictions token = new TokenRestrictions(terms);
     List<Restriction> all = new ArrayList<>();
     for (Relation relation : relations) {
@@ -75,5 +78,38 @@ public record Where(
 
   private static List<Restriction> those(List<Restriction> all, Predicate<Column> kind) {
     return all.stream().filter(restriction -> kind.test(restriction.column())).toList();
+  }
+
+  /** The restrictions on the partition key's columns, in their order. */
+  record PartitionRestrictions(CqlTable table, List<Restriction> all) {
+    /** The columns that have no = or IN. With none, the partitions are known by their keys. */
+    List<Column> unlisted() {
+      List<Column> unlisted = new ArrayList<>(table.partitionKey());
+      all.stream()
+          .filter(Restriction::isListing)
+          .map(Restriction::column)
+          .forEach(unlisted::remove);
+      return unlisted;
+    }
+
+    boolean hasIn() {
+      return all.stream().anyMatch(restriction -> restriction.operator() == Operator.IN);
+    }
+
+    /** The keys, in the order of their values, when no column is {@link #unlisted}. */
+    List<Bytes> keys(Scope scope) {
+      List<Bytes> keys = Combinations.of(all, scope).stream().map(table::key).toList();
+      for (Bytes key : keys) {
+        if (key.isEmpty()) {
+          throw invalid("Key may not be empty");
+        }
+        if (key.length() > Cell.LONGEST_NAME) {
+          throw invalid(
+              "Key length of %d is longer than maximum of %d"
+                  .formatted(key.length(), Cell.LONGEST_NAME));
+        }
+      }
+      return keys;
+    }
   }
 }

@@ -2,9 +2,9 @@ package dev.heirloom.cql.schema;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import dev.heirloom.cql.parse.Ordering;
 import dev.heirloom.cql.parse.SchemaChange.ColumnDefinition;
 import dev.heirloom.cql.parse.SchemaChange.CreateTable;
+import dev.heirloom.cql.parse.Select.Ordering;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Layout;

@@ -2,7 +2,7 @@ package dev.heirloom.cql.schema;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import dev.heirloom.cql.parse.Properties;
+import dev.heirloom.cql.parse.SchemaChange.Properties;
 import dev.heirloom.model.CqlOptions;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Table;
