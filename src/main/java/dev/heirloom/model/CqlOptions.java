@@ -7,6 +7,7 @@ import static dev.heirloom.model.Tuning.COMPRESSION_PARAMETERS;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 
 /** Translates a table's settings to and from the maps that CQL has for them since Cassandra 3. */
 public final class CqlOptions {
@@ -19,6 +20,10 @@ public final class CqlOptions {
           Tuning.MIN_COMPACTION_THRESHOLD,
           "max_threshold",
           Tuning.MAX_COMPACTION_THRESHOLD);
+
+  /** How hard a compressor works. Cassandra 2.2 has no such options, so they are not kept. */
+  private static final Set<String> COMPRESSION_LEVELS =
+      Set.of("lz4_compressor_type", "lz4_high_compressor_level", "compression_level");
 
   private CqlOptions() {}
 
@@ -50,6 +55,7 @@ public final class CqlOptions {
     Map<String, String> oldNames =
         Map.of(CLASS, Tuning.COMPRESSOR, CHUNK_LENGTH, Tuning.CHUNK_LENGTH);
     compression.forEach((name, value) -> renamed.put(oldNames.getOrDefault(name, name), value));
+    renamed.keySet().removeAll(COMPRESSION_LEVELS);
     boolean isOff = "false".equalsIgnoreCase(renamed.remove(ENABLED));
     return old.with(COMPRESSION_PARAMETERS, isOff ? Map.of() : renamed);
   }

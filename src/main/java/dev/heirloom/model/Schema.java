@@ -2,7 +2,7 @@ package dev.heirloom.model;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import java.util.Collection;
+import dev.heirloom.type.UserType;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -83,26 +83,25 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
 
   public Schema createKeyspace(Keyspace keyspace) {
     SchemaRules.checkNewKeyspace(keyspace.name(), userKeyspaces.keySet());
-    Schema schema =
-        with(
-            new Keyspace(
-                keyspace.name(), keyspace.replication(), keyspace.durableWrites(), Map.of()));
-    Collection<Table> tables = keyspace.tables().values();
-    for (Table table : tables) {
+    keyspace.types().values().forEach(SchemaRules::checkType);
+    Schema schema = with(keyspace.withTables(Map.of()));
+    for (Table table : keyspace.tables().values()) {
       schema = schema.createTable(table);
     }
     return schema;
   }
 
   public Schema alterKeyspace(String name, Replication replication, boolean durableWrites) {
-    return with(new Keyspace(name, replication, durableWrites, modifiable(name).tables()));
+    Keyspace old = modifiable(name);
+    return with(new Keyspace(name, replication, durableWrites, old.tables(), old.types()));
   }
 
   public Schema dropKeyspace(String name) {
     SchemaRules.checkModifiable(name);
     Map<String, Keyspace> changed = new TreeMap<>(userKeyspaces);
     if (changed.remove(name) == null) {
-      throw invalid("Cannot drop non existing keyspace '" + name + "'.");
+      throw new RequestException(
+          RequestException.Kind.CONFIGURATION, "Cannot drop non existing keyspace '" + name + "'.");
     }
     return new Schema(version, changed);
   }
@@ -122,6 +121,52 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
 
   public Schema dropTable(String keyspace, String name) {
     return with(modifiable(keyspace).withoutTable(table(keyspace, name).name()));
+  }
+
+  public UserType type(String keyspace, String name) {
+    UserType type = keyspace(keyspace).types().get(name);
+    if (type == null) {
+      throw invalid("No user type named " + keyspace + "." + name + " exists.");
+    }
+    return type;
+  }
+
+  public Schema createType(UserType type) {
+    Keyspace keyspace = modifiable(type.keyspace());
+    if (keyspace.types().containsKey(type.name())) {
+      throw invalid(
+          "A user type of name %s.%s already exists".formatted(type.keyspace(), type.name()));
+    }
+    SchemaRules.checkType(type);
+    return with(keyspace.withType(type));
+  }
+
+  /**
+   * Replaces the type of the same name, also in every type and table that uses it. It must {@link
+   * UserType#keepsKeysOf keep the keys} of the old one.
+   */
+  public Schema alterType(UserType type) {
+    Keyspace keyspace = modifiable(type.keyspace());
+    UserType old = type(type.keyspace(), type.name());
+    SchemaRules.checkAlteredType(old, type, keyspace);
+    Keyspace changed = keyspace;
+    for (UserType each : keyspace.types().values()) {
+      UserType redefined = (UserType) UserTypes.redefine(each, old, type);
+      SchemaRules.checkType(redefined);
+      changed = changed.withType(redefined);
+    }
+    for (Table table : keyspace.tables().values()) {
+      Table redefined = table.mapTypes(each -> UserTypes.redefine(each, old, type));
+      UserTypes.checkStorable(redefined.allTypes());
+      changed = changed.withTable(redefined);
+    }
+    return with(changed);
+  }
+
+  public Schema dropType(String keyspace, String name) {
+    Keyspace without = modifiable(keyspace).withoutType(name);
+    SchemaRules.checkUnused(type(keyspace, name), without);
+    return with(without);
   }
 
   private Keyspace modifiable(String name) {

@@ -4,13 +4,17 @@ import static dev.heirloom.model.RequestException.invalid;
 import static dev.heirloom.model.Schema.LONGEST_NAME;
 
 import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.UserType;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The rules that a schema keeps, however it was defined. */
 final class SchemaRules {
   private static final Pattern NAME = Pattern.compile("\\w{1," + LONGEST_NAME + "}");
+
+  private static final int MOST_FIELDS = 4_096;
 
   private SchemaRules() {}
 
@@ -35,7 +39,9 @@ final class SchemaRules {
   static void checkNewTable(Table table, Keyspace keyspace) {
     checkName("ColumnFamily", table.name());
     if (keyspace.tables().containsKey(table.name())) {
-      throw invalid(
+      throw RequestException.alreadyExists(
+          keyspace.name(),
+          table.name(),
           "Cannot add already existing table \"%s\" to keyspace \"%s\""
               .formatted(table.name(), keyspace.name()));
     }
@@ -52,7 +58,54 @@ final class SchemaRules {
     checkTable(table, keyspace);
   }
 
+  static void checkType(UserType type) {
+    Set<String> names = new HashSet<>();
+    for (String field : type.fieldNames()) {
+      if (!names.add(field)) {
+        throw invalid("Duplicate field name " + field + " in type " + type.name());
+      }
+    }
+    if (names.size() > MOST_FIELDS) {
+      throw invalid("A user type may have at most " + MOST_FIELDS + " fields");
+    }
+    if (type.fieldTypes().contains(ScalarType.COUNTER)) {
+      throw invalid("A user type cannot contain counters");
+    }
+    UserTypes.checkStorable(List.of(type));
+  }
+
+  /** A new field would lengthen every partition key that is written, and so hide the old rows. */
+  static void checkAlteredType(UserType old, UserType type, Keyspace keyspace) {
+    if (type.fieldTypes().stream().anyMatch(field -> UserTypes.uses(field, old))) {
+      throw invalid(
+          "Cannot change type " + type.name() + " as this would create a circular reference");
+    }
+    for (Table table : keyspace.tables().values()) {
+      if (type.parts().size() > old.parts().size() && UserTypes.uses(table.keyType(), old)) {
+        throw invalid(
+            "Cannot add new field to %s as the type is being used in partition key by table %s"
+                .formatted(type.name(), table));
+      }
+    }
+  }
+
+  static void checkUnused(UserType type, Keyspace rest) {
+    String refusal =
+        "Cannot drop user type %s.%s as it is still used by ".formatted(rest.name(), type.name());
+    for (UserType other : rest.types().values()) {
+      if (UserTypes.uses(other, type)) {
+        throw invalid(refusal + "user type " + other.name());
+      }
+    }
+    for (Table table : rest.tables().values()) {
+      if (table.columns().values().stream().anyMatch(each -> UserTypes.uses(each.type(), type))) {
+        throw invalid(refusal + "table " + table);
+      }
+    }
+  }
+
   private static void checkTable(Table table, Keyspace keyspace) {
+    UserTypes.checkStorable(table.allTypes());
     if (table.nameTypes().contains(ScalarType.COUNTER)) {
       throw invalid("CounterColumnType is not a valid comparator");
     }

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A column family or a CQL table: both are rows of sorted cells.
@@ -98,6 +100,25 @@ public record Table(
   public Table withOptions(TableOptions newOptions) {
     return new Table(
         id, keyspace, name, layout, keyType, comparator, valueType, columns, indexes, newOptions);
+  }
+
+  /** The types of its key, its names, its values and each declared column. */
+  public List<DataType> allTypes() {
+    return Stream.concat(
+            Stream.of(keyType, comparator, valueType),
+            columns.values().stream().map(ColumnSpec::type))
+        .toList();
+  }
+
+  /** Changes each of {@link #allTypes}. */
+  Table mapTypes(UnaryOperator<DataType> change) {
+    return withTypes(change.apply(keyType), change.apply(comparator), change.apply(valueType))
+        .withColumns(
+            columns.values().stream()
+                .map(
+                    column ->
+                        new ColumnSpec(column.name(), column.role(), change.apply(column.type())))
+                .toList());
   }
 
   /** A new comparator must keep the ordered key of every name that the old one accepted. */

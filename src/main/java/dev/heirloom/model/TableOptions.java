@@ -1,7 +1,5 @@
 package dev.heirloom.model;
 
-import static dev.heirloom.model.RequestException.invalid;
-
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -57,21 +55,21 @@ public record TableOptions(
 
   void check() {
     if (defaultTtl < 0 || defaultTtl > Cell.LONGEST_TTL) {
-      throw invalid(
+      throw misconfigured(
           "default_time_to_live must be between 0 and %d (got %d)"
               .formatted(Cell.LONGEST_TTL, defaultTtl));
     }
     if (gcGraceSeconds < 0) {
-      throw invalid("gc_grace_seconds cannot be negative (got " + gcGraceSeconds + ")");
+      throw misconfigured("gc_grace_seconds cannot be negative (got " + gcGraceSeconds + ")");
     }
     double falsePositives = get(Tuning.BLOOM_FILTER_FP_CHANCE);
     if (!(falsePositives > 0 && falsePositives <= 1)) {
-      throw invalid("bloom_filter_fp_chance must be above 0 and at most 1");
+      throw misconfigured("bloom_filter_fp_chance must be above 0 and at most 1");
     }
     checkCompaction();
     int minimum = get(Tuning.MIN_INDEX_INTERVAL);
     if (minimum <= 0 || minimum > get(Tuning.MAX_INDEX_INTERVAL)) {
-      throw invalid(
+      throw misconfigured(
           "Min index interval must be from 1 to the max index interval (got " + minimum + ").");
     }
   }
@@ -81,18 +79,22 @@ public record TableOptions(
     Set<String> unknown = new TreeSet<>(get(Tuning.COMPACTION_STRATEGY_OPTIONS).keySet());
     unknown.removeAll(Tuning.COMPACTION_OPTIONS);
     if (!unknown.isEmpty()) {
-      throw invalid("Properties specified " + unknown + " are not understood by " + strategy);
+      throw misconfigured("Properties specified " + unknown + " are not understood by " + strategy);
     }
     int minimum = get(Tuning.MIN_COMPACTION_THRESHOLD);
     int maximum = get(Tuning.MAX_COMPACTION_THRESHOLD);
     // A maximum of 0 is the old way to turn compaction off.
     if (maximum != 0 && minimum < 2) {
-      throw invalid("Min compaction threshold cannot be less than 2 (got " + minimum + ").");
+      throw misconfigured("Min compaction threshold cannot be less than 2 (got " + minimum + ").");
     }
     if (maximum != 0 && minimum > maximum) {
-      throw invalid(
+      throw misconfigured(
           "Min compaction threshold (got %d) cannot be greater than max compaction threshold (got %d)"
               .formatted(minimum, maximum));
     }
+  }
+
+  private static RequestException misconfigured(String message) {
+    return new RequestException(RequestException.Kind.CONFIGURATION, message);
   }
 }

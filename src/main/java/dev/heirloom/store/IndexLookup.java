@@ -1,5 +1,6 @@
 package dev.heirloom.store;
 
+import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Index;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Table;
@@ -14,6 +15,12 @@ public interface IndexLookup {
    * read. An index on a primary key column has a hit for every cell of a matching row.
    */
   Cursor<Hit> lookUp(Table table, Index index, Bytes term, KeyRange range);
+
+  /** The same, at a consistency level, which only a store with replicas has a use for. */
+  default Cursor<Hit> lookUp(
+      Table table, Index index, Bytes term, KeyRange range, Consistency consistency) {
+    return lookUp(table, index, term, range);
+  }
 
   /** A cell's row and name. */
   record Hit(Bytes key, Bytes cellName) {}

@@ -1,5 +1,7 @@
 package dev.heirloom.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -16,6 +18,8 @@ import dev.heirloom.model.TableOptions;
 import dev.heirloom.model.Tuning;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.UserType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,16 +27,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The stored form of a schema: JSON with types by name and bytes in hex. It lies in data
  * directories and in the comments of a gateway's tables, so every name in this file is frozen.
  *
  * <p>A document without a {@code codec} field is version 1. Write a higher version only into those
- * documents that an older release would misread.
+ * documents that an older release would misread. Version 2 adds user-defined types and durations.
  */
 public final class SchemaCodec {
-  private static final int NEWEST_VERSION = 1;
+  private static final int NEWEST_VERSION = 2;
   private static final String DROPPED_COLUMNS = "dropped_columns";
 
   private static final Gson GSON = new Gson();
@@ -55,16 +61,23 @@ public final class SchemaCodec {
     JsonObject keyspaces = new JsonObject();
     for (Keyspace keyspace : schema.userKeyspaces().values()) {
       Replication replication = keyspace.replication();
-      keyspaces.add(
-          keyspace.name(),
+      JsonObject json =
           object(
               "name", keyspace.name(),
               "replication",
                   object("strategy", replication.strategy(), "options", replication.options()),
               "durableWrites", keyspace.durableWrites(),
-              "tables", object()));
+              "tables", object());
+      if (!keyspace.types().isEmpty()) {
+        json.add(
+            "types",
+            GSON.toJsonTree(keyspace.types().values().stream().map(UserType::toString).toList()));
+      }
+      keyspaces.add(keyspace.name(), json);
     }
-    return object("version", schema.version().toString(), "userKeyspaces", keyspaces);
+    return versioned(
+        object("version", schema.version().toString(), "userKeyspaces", keyspaces),
+        schema.userKeyspaces().values().stream().flatMap(each -> each.types().values().stream()));
   }
 
   public static Schema decodeKeyspaces(JsonObject json) {
@@ -76,9 +89,13 @@ public final class SchemaCodec {
       Replication replication =
           new Replication(text(copies, "strategy"), texts(copies.get("options")));
       String name = text(keyspace, "name");
-      keyspaces.put(
-          name,
-          new Keyspace(name, replication, keyspace.get("durableWrites").getAsBoolean(), Map.of()));
+      Keyspace decoded =
+          new Keyspace(name, replication, keyspace.get("durableWrites").getAsBoolean(), Map.of());
+      for (JsonElement type :
+          requireNonNullElse(keyspace.getAsJsonArray("types"), new JsonArray())) {
+        decoded = decoded.withType((UserType) DataType.named(type.getAsString()));
+      }
+      keyspaces.put(name, decoded);
     }
     return new Schema(UUID.fromString(text(json, "version")), keyspaces);
   }
@@ -104,17 +121,29 @@ public final class SchemaCodec {
               "options",
               index.options()));
     }
-    return object(
-        "id", table.id().toString(),
-        "keyspace", table.keyspace(),
-        "name", table.name(),
-        "layout", table.layout().name(),
-        "keyType", table.keyType().toString(),
-        "comparator", table.comparator().toString(),
-        "valueType", table.valueType().toString(),
-        "columns", columns,
-        "indexes", indexes,
-        "options", encodeOptions(table.options()));
+    JsonObject json =
+        object(
+            "id",
+            table.id().toString(),
+            "keyspace",
+            table.keyspace(),
+            "name",
+            table.name(),
+            "layout",
+            table.layout().name(),
+            "keyType",
+            table.keyType().toString(),
+            "comparator",
+            table.comparator().toString(),
+            "valueType",
+            table.valueType().toString(),
+            "columns",
+            columns,
+            "indexes",
+            indexes,
+            "options",
+            encodeOptions(table.options()));
+    return versioned(json, table.allTypes().stream());
   }
 
   public static Table decodeTable(JsonObject json) {
@@ -186,6 +215,15 @@ public final class SchemaCodec {
       options = options.withDroppedColumn(column.getKey(), Long.parseLong(column.getValue()));
     }
     return options;
+  }
+
+  /** Marks a document as version 2 if it holds a type that version 1 lacks. */
+  private static JsonObject versioned(JsonObject json, Stream<? extends DataType> types) {
+    Predicate<DataType> isNew = type -> type instanceof UserType || type == ScalarType.DURATION;
+    if (types.anyMatch(type -> type.contains(isNew))) {
+      json.addProperty("codec", 2);
+    }
+    return json;
   }
 
   private static void checkVersion(JsonObject json) {

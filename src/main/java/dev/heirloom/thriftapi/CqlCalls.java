@@ -2,15 +2,20 @@ package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.cql.Arguments;
 import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.Result;
+import dev.heirloom.model.Consistency;
 import dev.heirloom.server.Limits;
+import dev.heirloom.store.Topology;
 import dev.heirloom.thrift.Cassandra.execute_cql3_query_args;
 import dev.heirloom.thrift.Cassandra.execute_prepared_cql3_query_args;
 import dev.heirloom.thrift.Cassandra.prepare_cql3_query_args;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.CqlPreparedResult;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionForm;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,43 +33,60 @@ import org.jspecify.annotations.Nullable;
 final class CqlCalls {
   private final QueryEngine engine;
   private final Limits limits;
+  private final boolean asCassandra22;
+  private final CollectionForm form;
   private final PreparedStatements prepared = new PreparedStatements();
 
-  CqlCalls(QueryEngine engine, Limits limits) {
+  CqlCalls(QueryEngine engine, Limits limits, Topology.CassandraRelease release) {
     this.engine = engine;
     this.limits = limits;
+    this.asCassandra22 = release == Topology.CassandraRelease.V2_2;
+    this.form = asCassandra22 ? CollectionForm.BITS_16 : CollectionForm.BITS_32;
   }
 
   void execute(ThriftSession session, execute_cql3_query_args args, Reply reply) throws TException {
-    String text = text(args.query, args.compression);
-    answer(
-        session,
-        engine.execute(text, session.caller(), CallArguments.level(args.consistency)),
-        reply);
+    execute(
+        session, text(args.query, args.compression), CallArguments.level(args.consistency), reply);
+  }
+
+  void execute(ThriftSession session, String text, Consistency level, Reply reply)
+      throws TException {
+    QueryOptions options = QueryOptions.at(level, asCassandra22);
+    answer(session, engine.execute(text, session.caller(), Arguments.NONE, options), reply);
   }
 
   CqlPreparedResult prepare(ThriftSession session, prepare_cql3_query_args args) {
-    String text = text(args.query, args.compression);
+    return prepare(session, text(args.query, args.compression));
+  }
+
+  CqlPreparedResult prepare(ThriftSession session, String text) {
     QueryEngine.Prepared statement = engine.prepare(text, session.caller());
     List<Result.Column> variables = statement.variables();
     return new CqlPreparedResult(
             prepared.add(text, session.caller().keyspace(), statement), variables.size())
         .setVariable_names(variables.stream().map(Result.Column::name).toList())
-        .setVariable_types(variables.stream().map(each -> each.type().toString()).toList());
+        .setVariable_types(
+            variables.stream().map(each -> CqlResults.typeName(each.type())).toList());
   }
 
   void executePrepared(ThriftSession session, execute_prepared_cql3_query_args args, Reply reply)
       throws TException {
-    List<@Nullable Bytes> values = new ArrayList<>();
-    args.values.forEach(value -> values.add(Bytes.wrap(value)));
-    QueryEngine.Prepared statement = prepared.get(args.itemId);
-    answer(
-        session,
-        statement.execute(values, session.permissions(), CallArguments.level(args.consistency)),
-        reply);
+    executePrepared(
+        session, args.itemId, args.values, CallArguments.level(args.consistency), reply);
   }
 
-  private String text(ByteBuffer query, @Nullable Compression compression) {
+  void executePrepared(
+      ThriftSession session, int id, List<ByteBuffer> sent, Consistency level, Reply reply)
+      throws TException {
+    QueryEngine.Prepared statement = prepared.get(id);
+    List<@Nullable Bytes> values = new ArrayList<>();
+    sent.forEach(value -> values.add(Bytes.wrap(value)));
+    Arguments arguments = Arguments.of(values).map(statement.variables(), form::read);
+    QueryOptions options = QueryOptions.at(level, asCassandra22);
+    answer(session, statement.execute(arguments, session.permissions(), options), reply);
+  }
+
+  String text(ByteBuffer query, @Nullable Compression compression) {
     if (compression == null) {
       throw invalid("Unknown compression");
     }
@@ -94,10 +116,10 @@ final class CqlCalls {
     }
   }
 
-  private static void answer(ThriftSession session, Result result, Reply reply) throws TException {
+  private void answer(ThriftSession session, Result result, Reply reply) throws TException {
     if (result instanceof Result.KeyspaceChanged changed) {
       session.useKeyspace(changed.keyspace());
     }
-    CqlResults.write(result, reply);
+    CqlResults.write(result, form, reply);
   }
 }

@@ -1,5 +1,7 @@
 package dev.heirloom.thriftapi;
 
+import static dev.heirloom.model.RequestException.invalid;
+
 import dev.heirloom.cql.Result;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.thrift.Column;
@@ -8,7 +10,13 @@ import dev.heirloom.thrift.CqlResult;
 import dev.heirloom.thrift.CqlResultType;
 import dev.heirloom.thrift.CqlRow;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionForm;
+import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.InvalidValueException;
+import dev.heirloom.type.UserType;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import org.apache.thrift.TException;
@@ -28,7 +36,7 @@ final class CqlResults {
 
   private CqlResults() {}
 
-  static void write(Result result, Reply reply) throws TException {
+  static void write(Result result, CollectionForm form, Reply reply) throws TException {
     TProtocol out = reply.beginResult();
     out.writeFieldBegin(SUCCESS);
     if (result instanceof Result.Rows table) {
@@ -36,7 +44,7 @@ final class CqlResults {
         beginField(CqlResult._Fields.TYPE, TType.I32, out);
         out.writeI32(CqlResultType.ROWS.getValue());
         beginField(CqlResult._Fields.ROWS, TType.LIST, out);
-        writeRows(table.columns(), rows, out, reply);
+        writeRows(table.columns(), rows.map(row -> inForm(row, table.columns(), form)), out, reply);
       }
       beginField(CqlResult._Fields.SCHEMA, TType.STRUCT, out);
       metadata(table.columns()).write(out);
@@ -45,6 +53,27 @@ final class CqlResults {
       new CqlResult(CqlResultType.VOID).write(out);
     }
     out.writeFieldStop();
+  }
+
+  /** Cassandra's name for a type. Over Thrift it does not say whether a user type is frozen. */
+  static String typeName(DataType type) {
+    return (type instanceof UserType user ? user.withFrozen(true) : type).toString();
+  }
+
+  private static List<@Nullable Bytes> inForm(
+      List<@Nullable Bytes> row, List<Result.Column> columns, CollectionForm form) {
+    List<@Nullable Bytes> converted = new ArrayList<>(row.size());
+    for (Result.Column column : columns) {
+      Bytes value = row.get(converted.size());
+      try {
+        // Cassandra 2.2 sends a frozen collection as it is stored, which is in the 32-bit form.
+        boolean isAsStored = !CollectionType.isMultiCell(column.type());
+        converted.add(value == null || isAsStored ? value : form.write(column.type(), value));
+      } catch (InvalidValueException e) {
+        throw invalid("Column " + column.name() + " cannot be sent: " + e.getMessage());
+      }
+    }
+    return converted;
   }
 
   private static void writeRows(
@@ -70,7 +99,7 @@ final class CqlResults {
     CqlMetadata metadata = new CqlMetadata(new HashMap<>(), new HashMap<>(), NAME_TYPE, NAME_TYPE);
     for (Result.Column column : columns) {
       metadata.name_types.put(nameOf(column), NAME_TYPE);
-      metadata.value_types.put(nameOf(column), column.type().unreversed().toString());
+      metadata.value_types.put(nameOf(column), typeName(column.type().unreversed()));
     }
     return metadata;
   }

@@ -37,7 +37,8 @@ public final class ThriftApi implements Protocol {
     methods.addWrites(new WriteCalls(store, services.clock()));
     methods.addCluster(new ClusterCalls(store.catalog(), services.topology()));
     methods.addSchema(new SchemaCalls(store.catalog()));
-    methods.addCql(new CqlCalls(services.engine(), limits), sessions);
+    methods.addCql(
+        new CqlCalls(services.engine(), limits, services.topology().release()), sessions);
   }
 
   @Override

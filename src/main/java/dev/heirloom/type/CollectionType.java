@@ -4,14 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
- * A CQL list, set or map. A whole value is a 32-bit count followed by {@link Fields}: the elements,
- * or a map's keys and values in turn. Its text form is hex, as in Cassandra.
+ * A CQL list, set or map. A whole value is a 32-bit count followed by the elements, or by a map's
+ * keys and values in turn, each after its 32-bit length. Its text form is hex, as in Cassandra.
  *
  * @param parameters the type of the elements, or those of a map's keys and values
  * @param frozen whether a column stores the whole value in one cell, not a cell for each element
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden.
 public record CollectionType(Kind kind, List<DataType> parameters, boolean frozen)
     implements OpaqueType {
 
@@ -33,21 +36,25 @@ public record CollectionType(Kind kind, List<DataType> parameters, boolean froze
     }
   }
 
-  /** Freezes any collection among the parameters. */
+  /** Freezes the parameters. */
   public CollectionType {
     parameters = parameters.stream().map(CollectionType::freeze).toList();
   }
 
-  /** Whether this is a collection that is not frozen, and so has a cell for each element. */
+  /** Whether this is a collection or a user type that is not frozen, and so takes several cells. */
   public static boolean isMultiCell(DataType type) {
-    return type instanceof CollectionType collection && !collection.frozen;
+    return (type instanceof CollectionType collection && !collection.frozen)
+        || (type instanceof UserType user && !user.frozen());
   }
 
-  /** A collection as one value, and any other type as it is. */
+  /** A collection or a user type as one value, and any other type as it is. */
   public static DataType freeze(DataType type) {
+    if (!isMultiCell(type)) {
+      return type;
+    }
     return type instanceof CollectionType collection
         ? new CollectionType(collection.kind, collection.parameters, true)
-        : type;
+        : ((UserType) type).withFrozen(true);
   }
 
   /** Builds a whole value from its items, which must already be in order. */
@@ -55,6 +62,18 @@ public record CollectionType(Kind kind, List<DataType> parameters, boolean froze
     ByteSink out = new ByteSink().putInt(items.size() / kind.arity());
     items.forEach(item -> Fields.append(item, out));
     return out.view();
+  }
+
+  /** Builds a whole value. A set's or a map's keys are sorted, and the last of equal ones wins. */
+  public Bytes sortAndEncode(List<Bytes> items) {
+    if (kind == Kind.LIST) {
+      return encode(items);
+    }
+    Map<Bytes, List<Bytes>> elements = new TreeMap<>(cellKeyType());
+    for (int i = 0; i < items.size(); i += kind.arity()) {
+      elements.put(items.get(i), items.subList(i, i + kind.arity()));
+    }
+    return encode(elements.values().stream().flatMap(List::stream).toList());
   }
 
   /** The elements, or a map's keys and values in turn. Throws {@link InvalidValueException}. */
@@ -86,12 +105,25 @@ public record CollectionType(Kind kind, List<DataType> parameters, boolean froze
     return kind == Kind.LIST ? ScalarType.TIME_UUID : parameters.get(0);
   }
 
+  /**
+   * @hidden
+   */
   @Override
   public DataType cellValueType() {
     if (frozen) {
       return this;
     }
     return kind == Kind.SET ? ScalarType.BYTES : parameters.get(parameters.size() - 1);
+  }
+
+  @Override
+  public List<DataType> parts() {
+    return parameters;
+  }
+
+  @Override
+  public DataType withParts(List<DataType> parts) {
+    return new CollectionType(kind, parts, frozen);
   }
 
   @Override
@@ -102,6 +134,9 @@ public record CollectionType(Kind kind, List<DataType> parameters, boolean froze
     }
   }
 
+  /**
+   * @hidden
+   */
   @Override
   public void appendKey(Bytes value, ByteSink key) {
     key.putByte(value.isEmpty() ? 0 : 1);
@@ -110,6 +145,17 @@ public record CollectionType(Kind kind, List<DataType> parameters, boolean froze
       itemType(i).appendKey(items.get(i), key.putByte(1));
     }
     key.putByte(0);
+  }
+
+  /**
+   * @hidden
+   */
+  @Override
+  public boolean keepsKeysOf(DataType older) {
+    return older instanceof CollectionType other
+        && other.kind == kind
+        && other.frozen == frozen
+        && CompositeType.keepKeys(parameters, other.parameters);
   }
 
   @Override

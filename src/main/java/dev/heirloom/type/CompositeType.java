@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
  * Values of up to one component for each type, compared in turn: {@code (a, BEFORE) < (a) < (a, b)
  * < (a, AFTER)}. See {@link Composite} for the bytes.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden.
 public record CompositeType(List<DataType> types) implements DataType {
   /** Throws {@link InvalidValueException} if there are no types. */
   public CompositeType {
@@ -22,6 +23,16 @@ public record CompositeType(List<DataType> types) implements DataType {
   /** The type whose components have these types, in order. */
   public static CompositeType of(DataType... types) {
     return new CompositeType(List.of(types));
+  }
+
+  @Override
+  public List<DataType> parts() {
+    return types;
+  }
+
+  @Override
+  public DataType withParts(List<DataType> parts) {
+    return new CompositeType(parts);
   }
 
   @Override
@@ -66,6 +77,9 @@ public record CompositeType(List<DataType> types) implements DataType {
     return order != 0 ? order : (a.length() - inA) - (b.length() - inB);
   }
 
+  /**
+   * @hidden
+   */
   @Override
   public void appendKey(Bytes value, ByteSink key) {
     int position = Composite.firstComponent(value);
@@ -83,12 +97,12 @@ public record CompositeType(List<DataType> types) implements DataType {
     key.putByte(0);
   }
 
+  /**
+   * @hidden
+   */
   @Override
   public boolean keepsKeysOf(DataType older) {
-    return older instanceof CompositeType shorter
-        && shorter.types.size() <= types.size()
-        && IntStream.range(0, shorter.types.size())
-            .allMatch(i -> types.get(i).keepsKeysOf(shorter.types.get(i)));
+    return older instanceof CompositeType && keepKeys(types, older.parts());
   }
 
   @Override
@@ -125,5 +139,11 @@ public record CompositeType(List<DataType> types) implements DataType {
     return types.stream()
         .map(Object::toString)
         .collect(joining(",", PACKAGE + "CompositeType(", ")"));
+  }
+
+  /** Whether each of the older types has a successor that keeps its keys. More may follow. */
+  static boolean keepKeys(List<DataType> newer, List<DataType> older) {
+    return older.size() <= newer.size()
+        && IntStream.range(0, older.size()).allMatch(i -> newer.get(i).keepsKeysOf(older.get(i)));
   }
 }

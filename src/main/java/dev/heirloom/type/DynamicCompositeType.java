@@ -12,6 +12,7 @@ import java.util.Map;
  * Composites whose components each bring their own type, by name or by a one-character alias.
  * Components of different types sort by the names of those types, never by alias or value.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden.
 public record DynamicCompositeType(Map<Character, DataType> aliases) implements DataType {
   private static final int ALIAS_FLAG = 0x8000;
 
@@ -85,6 +86,9 @@ public record DynamicCompositeType(Map<Character, DataType> aliases) implements 
     return key(a).compareTo(key(b));
   }
 
+  /**
+   * @hidden
+   */
   @Override
   public void appendKey(Bytes value, ByteSink key) {
     for (Component component : decode(value)) {
@@ -95,6 +99,9 @@ public record DynamicCompositeType(Map<Character, DataType> aliases) implements 
     key.putByte(0);
   }
 
+  /**
+   * @hidden
+   */
   @Override
   public boolean keepsKeysOf(DataType older) {
     return older instanceof DynamicCompositeType fewer

@@ -1,7 +1,20 @@
 package dev.heirloom.type;
 
+import java.util.List;
+
 /** Another type in descending order. Empty values therefore sort last. */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden.
 public record ReversedType(DataType base) implements DataType {
+  @Override
+  public List<DataType> parts() {
+    return List.of(base);
+  }
+
+  @Override
+  public DataType withParts(List<DataType> parts) {
+    return new ReversedType(parts.get(0));
+  }
+
   @Override
   public void validate(Bytes value) {
     base.validate(value);
@@ -12,6 +25,9 @@ public record ReversedType(DataType base) implements DataType {
     return base.compare(b, a);
   }
 
+  /**
+   * @hidden
+   */
   @Override
   public void appendKey(Bytes value, ByteSink key) {
     int start = key.size();
@@ -19,6 +35,9 @@ public record ReversedType(DataType base) implements DataType {
     key.invertFrom(start);
   }
 
+  /**
+   * @hidden
+   */
   @Override
   public boolean keepsKeysOf(DataType older) {
     return older instanceof ReversedType reversed && base.keepsKeysOf(reversed.base);

@@ -6,11 +6,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CQL tuple: up to one of {@link Fields} for each type, compared in turn with null first. Its
- * text form is hex.
+ * A CQL tuple: up to one field for each type, compared in turn with null first. Each field is a
+ * 32-bit length, which is negative for null, and its bytes. Its text form is hex.
  */
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know @hidden.
 public record TupleType(List<DataType> types) implements OpaqueType {
-  /** Freezes any collection among the types. */
+  /** Freezes the types of the fields. */
   public TupleType {
     types = types.stream().map(CollectionType::freeze).toList();
   }
@@ -32,6 +33,16 @@ public record TupleType(List<DataType> types) implements OpaqueType {
   }
 
   @Override
+  public List<DataType> parts() {
+    return types;
+  }
+
+  @Override
+  public DataType withParts(List<DataType> parts) {
+    return new TupleType(parts);
+  }
+
+  @Override
   public void validate(Bytes value) {
     List<@Nullable Bytes> fields = decode(value);
     for (int i = 0; i < fields.size(); i++) {
@@ -42,9 +53,23 @@ public record TupleType(List<DataType> types) implements OpaqueType {
     }
   }
 
+  /**
+   * @hidden
+   */
+  @Override
+  public boolean keepsKeysOf(DataType older) {
+    return older instanceof TupleType && CompositeType.keepKeys(types, older.parts());
+  }
+
+  /**
+   * @hidden
+   */
   @Override
   public void appendKey(Bytes value, ByteSink key) {
-    List<@Nullable Bytes> fields = decode(value);
+    appendKey(decode(value), key);
+  }
+
+  void appendKey(List<@Nullable Bytes> fields, ByteSink key) {
     for (int i = 0; i < fields.size(); i++) {
       Bytes field = fields.get(i);
       key.putByte(field == null ? 1 : 2);

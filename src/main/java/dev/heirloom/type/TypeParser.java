@@ -53,6 +53,8 @@ final class TypeParser {
           case "SetType" -> collection(name, CollectionType.Kind.SET);
           case "MapType" -> collection(name, CollectionType.Kind.MAP);
           case "FrozenType" -> CollectionType.freeze(types(name, 1).get(0));
+          case "UserType" -> userType();
+          case "UnfrozenType" -> unfrozen(types(name, 1).get(0));
           case "TupleType" -> new TupleType(types());
           case "ColumnToCollectionType" -> new ColumnToCollectionType(collections());
           default -> scalar(simpleName);
@@ -88,11 +90,44 @@ final class TypeParser {
     return new CollectionType(kind, types(name, kind.arity()), false);
   }
 
+  private UserType userType() {
+    expect("(");
+    String keyspace = word();
+    expect(",");
+    String name = hexName().toUtf8();
+    List<String> fieldNames = new ArrayList<>();
+    List<DataType> fieldTypes = new ArrayList<>();
+    while (take(",")) {
+      fieldNames.add(hexName().toUtf8());
+      expect(":");
+      fieldTypes.add(type());
+    }
+    expect(")");
+    return new UserType(keyspace, name, fieldNames, fieldTypes, true);
+  }
+
+  private UserType unfrozen(DataType type) {
+    if (type instanceof UserType user) {
+      return user.withFrozen(false);
+    }
+    throw expected("a user type");
+  }
+
+  private Bytes hexName() {
+    return ScalarType.BYTES.parse(word());
+  }
+
+  private void expect(String symbol) {
+    if (!take(symbol)) {
+      throw expected("'" + symbol + "'");
+    }
+  }
+
   private Map<Bytes, CollectionType> collections() {
     Map<Bytes, CollectionType> collections = new HashMap<>();
     parameters(
         () -> {
-          Bytes column = ScalarType.BYTES.parse(word());
+          Bytes column = hexName();
           if (!take(":") || !(type() instanceof CollectionType collection)) {
             throw expected("a colon, then a list, set or map");
           }

@@ -3,6 +3,7 @@ package dev.heirloom.cql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.heirloom.Heirloom;
 import dev.heirloom.thrift.Cassandra;
@@ -14,10 +15,12 @@ import dev.heirloom.thrift.CqlResult;
 import dev.heirloom.thrift.CqlRow;
 import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionForm;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -35,10 +38,23 @@ final class CqlConnection implements AutoCloseable {
   private final TTransport transport;
   final Cassandra.Client thrift;
 
+  private CollectionForm form;
+
   CqlConnection(String host, int port) throws TException {
     transport = new TFramedTransport(new TSocket(host, port, 120_000), 100 << 20);
     transport.open();
     thrift = new Cassandra.Client(new TBinaryProtocol(transport));
+  }
+
+  /** How the server sends collections, which follows from the release that it says it is. */
+  CollectionForm form() {
+    if (form == null) {
+      CqlRow local =
+          assertDoesNotThrow(() -> execute("SELECT release_version FROM system.local")).rows.get(0);
+      boolean isOld = Bytes.wrap(local.columns.get(0).value).toUtf8().startsWith("2.2");
+      form = isOld ? CollectionForm.BITS_16 : CollectionForm.BITS_32;
+    }
+    return form;
   }
 
   CqlConnection(Heirloom server) throws TException {
@@ -79,16 +95,12 @@ final class CqlConnection implements AutoCloseable {
     return rows(execute(query));
   }
 
-  static List<String> rows(CqlResult result) {
+  List<String> rows(CqlResult result) {
     List<String> lines = new ArrayList<>();
     for (CqlRow row : result.isSetRows() ? result.rows : List.<CqlRow>of()) {
       lines.add(
           row.columns.stream()
-              .map(
-                  column ->
-                      show(
-                          column.value == null ? null : Bytes.wrap(column.value),
-                          typeOf(column, result)))
+              .map(column -> show(valueOf(column, typeOf(column, result)), typeOf(column, result)))
               .collect(joining(" | ")));
     }
     return lines;
@@ -107,6 +119,11 @@ final class CqlConnection implements AutoCloseable {
         .collect(joining(" | "));
   }
 
+  private Bytes valueOf(Column column, DataType type) {
+    Bytes value = column.value == null ? null : Bytes.wrap(column.value);
+    return value != null && CollectionType.isMultiCell(type) ? form().read(type, value) : value;
+  }
+
   private static DataType typeOf(Column column, CqlResult result) {
     return DataType.named(result.schema.value_types.get(column.name));
   }
@@ -117,6 +134,9 @@ final class CqlConnection implements AutoCloseable {
     }
     if (type instanceof CollectionType collection) {
       return showAll(collection.decode(value), collection::itemType);
+    }
+    if (type instanceof UserType user) {
+      return showAll(user.decode(value), user.fieldTypes()::get);
     }
     if (type instanceof TupleType tuple) {
       return showAll(tuple.decode(value), tuple.types()::get);

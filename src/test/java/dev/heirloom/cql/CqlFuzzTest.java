@@ -67,17 +67,16 @@ class CqlFuzzTest extends CqlTestBase {
   @ParameterizedTest
   @MethodSource("dev.heirloom.cql.TranscriptsTest#transcripts")
   void answersOrGivesInvalidRequestException(String name) throws Exception {
-    List<String> lines =
-        Transcript.read(name).lines().filter(line -> line.startsWith("> ")).toList();
+    List<String> lines = Transcript.commands(name);
     List<String> vocabulary = lines.stream().flatMap(line -> pieces(line).stream()).toList();
-    Transcript original = new Transcript(cql, "cql_" + name);
+    Transcript original = new Transcript(cql, "cql_" + name, false);
     int answered = 0;
     for (String line : lines) {
-      if (!line.startsWith("> bind")) {
-        original.replay(line);
+      if (!line.startsWith("bind")) {
+        original.answer(line);
       }
       for (int i = 0; i < COPIES; i++) {
-        answered += isAnswered(damaged(line.replaceFirst("> (prepare )?", ""), vocabulary)) ? 1 : 0;
+        answered += isAnswered(damaged(line.replaceFirst("^prepare ", ""), vocabulary)) ? 1 : 0;
       }
     }
     assertThat(answered).as("copies that got past the checks").isPositive();
@@ -86,17 +85,16 @@ class CqlFuzzTest extends CqlTestBase {
   @ParameterizedTest
   @MethodSource("dev.heirloom.cql.TranscriptsTest#transcripts")
   void theParserRefusesDamagedCharactersWithAReason(String name) throws IOException {
-    for (String line :
-        Transcript.read(name).lines().filter(each -> each.startsWith("> ")).toList()) {
+    for (String line : Transcript.commands(name)) {
       for (int i = 0; i < COPIES; i++) {
-        StringBuilder text = new StringBuilder(line.substring(2));
+        StringBuilder text = new StringBuilder(line);
         int at = random.nextInt(text.length());
         char junk = (char) random.nextInt(random.nextInt(4) == 0 ? 0x10000 : 0x80);
         text.replace(at, at + pick(List.of(0, 1, 5, text.length())), String.valueOf(junk));
         try {
           CqlParser.parse(text.toString(), "ks");
         } catch (RequestException e) {
-          assertThat(e.kind()).isEqualTo(RequestException.Kind.INVALID);
+          assertThat(e.kind()).isIn(RequestException.Kind.INVALID, RequestException.Kind.SYNTAX);
           assertThat(e.getMessage()).isNotBlank();
         }
       }

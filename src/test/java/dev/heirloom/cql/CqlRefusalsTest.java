@@ -36,17 +36,11 @@ class CqlRefusalsTest extends CqlTestBase {
           UPDATE t SET v = 'x' WHERE a = 1 AND b = 1 AND c = 1 AND d = 0x | STRING constant (x) for "v" of type int
           DELETE FROM system.local WHERE key = 'local'                 | not user-modifiable
           UPDATE t USING TTL ? AND TTL ? SET v = 1 WHERE a = 1         | each at most once
-          SELECT sum(max(v)) FROM t                                    | argument of another
+          SELECT sum(max(v)) FROM t                                    | arguments of aggregate
           TRUNCATE system.peers                                        | not user-modifiable
-          CREATE TYPE address (street text)                            | user-defined types
-          CREATE TABLE u (k int PRIMARY KEY, a frozen<address>)        | user-defined types
           CREATE OR REPLACE FUNCTION f() RETURNS int                   | user-defined functions
           CREATE MATERIALIZED VIEW m AS SELECT * FROM t                | materialized views
           CREATE CUSTOM INDEX ON t (v) USING 'x'                       | custom indexes
-          SELECT JSON * FROM t                                         | JSON
-          SELECT toJson(v) FROM t                                      | JSON
-          INSERT INTO t JSON '{}'                                      | JSON
-          SELECT count(*) FROM t GROUP BY a, b                         | GROUP BY
           GRANT ALL ON ALL KEYSPACES TO ann                            | heirloom users
           """)
   void saysWhy(String statement, String reason) {

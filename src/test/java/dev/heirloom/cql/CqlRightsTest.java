@@ -98,8 +98,9 @@ class CqlRightsTest {
   @ValueSource(strings = {"schema_keyspaces", "schema_columnfamilies", "schema_columns"})
   void theSystemTablesHideOtherKeyspaces(String table) throws TException {
     int id = as.get("admin").prepare("SELECT keyspace_name FROM system." + table).itemId;
-    assertThat(CqlConnection.rows(as.get("admin").execute(id, List.of()))).contains("ks", "secret");
-    assertThat(CqlConnection.rows(as.get("writer").execute(id, List.of())))
+    assertThat(as.get("admin").rows(as.get("admin").execute(id, List.of())))
+        .contains("ks", "secret");
+    assertThat(as.get("admin").rows(as.get("writer").execute(id, List.of())))
         .contains("ks")
         .doesNotContain("secret");
   }

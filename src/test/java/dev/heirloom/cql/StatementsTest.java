@@ -93,7 +93,7 @@ class StatementsTest extends CqlTestBase {
     run("CREATE TABLE t (k int PRIMARY KEY, l list<int>)");
     assertRefused(
         "BEGIN BATCH INSERT INTO t (k) VALUES (1) UPDATE t SET l[3] = 1 WHERE k = 2 APPLY BATCH",
-        "out of bound");
+        "list which is null");
     assertThat(cql.rows("SELECT * FROM t")).isEmpty();
   }
 
@@ -106,7 +106,7 @@ class StatementsTest extends CqlTestBase {
     try (CqlConnection other = new CqlConnection(server).inNewKeyspace("other")) {
       other.execute("CREATE TABLE t (k int PRIMARY KEY)");
       assertThat(other.prepare("SELECT * FROM t WHERE k = ?").itemId).isNotEqualTo(id);
-      assertThat(CqlConnection.rows(other.execute(id, one))).containsExactly("1 | 2");
+      assertThat(cql.rows(other.execute(id, one))).containsExactly("1 | 2");
     }
     run("DROP TABLE t", "CREATE TABLE t (k text PRIMARY KEY)");
     assertThat(CqlConnection.refusalOf(() -> cql.execute(id, one))).contains("prepare it again");
@@ -135,8 +135,8 @@ class StatementsTest extends CqlTestBase {
   @Test
   void compressedStatementsAreInflatedUpToTheFrameSize() throws Exception {
     String query = "SELECT key FROM system.local";
-    assertThat(CqlConnection.rows(compressed(query, false))).containsExactly("local");
-    assertThat(CqlConnection.rows(compressed(query, true))).containsExactly("local");
+    assertThat(cql.rows(compressed(query, false))).containsExactly("local");
+    assertThat(cql.rows(compressed(query, true))).containsExactly("local");
     assertThat(CqlConnection.refusalOf(() -> compressed(query + " ".repeat(16 << 20), false)))
         .contains("once inflated");
     assertThat(CqlConnection.refusalOf(() -> send(query.getBytes(UTF_8), Compression.GZIP)))

@@ -11,6 +11,7 @@ import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlPreparedResult;
 import dev.heirloom.thrift.CqlResult;
+import dev.heirloom.thrift.IndexType;
 import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.thrift.SlicePredicate;
 import dev.heirloom.thrift.SliceRange;
@@ -37,21 +38,41 @@ import org.apache.thrift.TException;
  * family NAME KIND COMPARATOR VALIDATOR [COLUMN:TYPE]...
  * insert FAMILY KEY [SUPER/]NAME VALUE        (in hex)
  * get_slice FAMILY KEY
+ * declare FAMILY [COLUMN:TYPE[:INDEX]]...     (replaces its column_metadata)
  * describe_keyspace
  * </pre>
+ *
+ * <p>A refusal is recorded with a part of its reason, which Heirloom and Cassandra must both give.
+ * Where they word it differently, Cassandra's part follows Heirloom's after {@code ||}.
  */
 final class Transcript {
   static final List<String> NAMES =
       List.of(
-          "keys", "values", "collections", "statics", "conditions", "prepared", "schema", "thrift");
+          "keys",
+          "values",
+          "collections",
+          "statics",
+          "conditions",
+          "prepared",
+          "schema",
+          "thrift",
+          "types",
+          "json",
+          "groups",
+          "times",
+          "old");
 
-  private static final String PROMPT = "> ";
+  static final String REFUSED = "refused: ";
+
+  static final String PROMPT = "> ";
 
   private final CqlConnection cql;
   private final String keyspace;
+  private final boolean isCassandra;
   private CqlPreparedResult prepared;
 
-  Transcript(CqlConnection cql, String keyspace) throws TException {
+  Transcript(CqlConnection cql, String keyspace, boolean isCassandra) throws TException {
+    this.isCassandra = isCassandra;
     this.cql = cql.inNewKeyspace(keyspace);
     this.keyspace = keyspace;
   }
@@ -61,19 +82,45 @@ final class Transcript {
         Project.ROOT.resolve("src/test/resources/dev/heirloom/cql/" + name + ".txt"));
   }
 
+  /** The lines that are to be run, without their prompts. */
+  static List<String> commands(String name) throws IOException {
+    return read(name)
+        .lines()
+        .filter(line -> line.startsWith(PROMPT))
+        .map(line -> line.substring(PROMPT.length()))
+        .toList();
+  }
+
   String replay(String transcript) throws TException {
     StringBuilder replayed = new StringBuilder();
-    for (String line : transcript.lines().filter(each -> !each.startsWith(" ")).toList()) {
-      replayed.append(line).append('\n');
+    List<String> lines = (transcript + "\n").lines().toList();
+    for (int i = 0; i < lines.size() - 1; i++) {
+      String line = lines.get(i);
+      if (!line.startsWith(" ")) {
+        replayed.append(line).append('\n');
+      }
       if (line.startsWith(PROMPT)) {
-        answer(line.substring(PROMPT.length()))
-            .forEach(answer -> replayed.append("  ").append(answer).append('\n'));
+        String recorded = lines.get(i + 1).strip();
+        for (String answer : answer(line.substring(PROMPT.length()))) {
+          replayed
+              .append("  ")
+              .append(isSameRefusal(answer, recorded) ? recorded : answer)
+              .append('\n');
+        }
       }
     }
     return replayed.toString();
   }
 
-  private List<String> answer(String line) throws TException {
+  private boolean isSameRefusal(String answer, String recorded) {
+    if (!answer.startsWith(REFUSED) || !recorded.startsWith(REFUSED)) {
+      return false;
+    }
+    String[] reasons = recorded.substring(REFUSED.length()).split(" \\|\\| ");
+    return answer.contains(reasons[isCassandra ? reasons.length - 1 : 0]);
+  }
+
+  List<String> answer(String line) throws TException {
     List<String> words = List.of(line.split(" "));
     String rest = line.substring(words.get(0).length()).strip();
     try {
@@ -81,6 +128,7 @@ final class Transcript {
         case "prepare" -> prepare(rest);
         case "bind" -> show(bind(rest.isEmpty() ? List.of() : List.of(rest.split(" \\| "))));
         case "family" -> addFamily(words);
+        case "declare" -> declare(words);
         case "get_slice" -> slice(words.get(1), hex(words.get(2)));
         case "describe_keyspace" ->
             cql.thrift.describe_keyspace(keyspace).cf_defs.stream()
@@ -90,12 +138,15 @@ final class Transcript {
         default -> line.matches("insert \\w+ \\p{XDigit}.*") ? insert(words) : show(execute(line));
       };
     } catch (InvalidRequestException e) {
-      return List.of("refused");
+      return List.of(REFUSED + e.why);
     }
   }
 
   /** Cassandra builds an index in the background, and fails the queries that need it meanwhile. */
   private CqlResult execute(String statement) throws TException {
+    if (!isCassandra) {
+      return cql.execute(statement);
+    }
     Object outcome =
         await()
             .pollInSameThread()
@@ -121,10 +172,9 @@ final class Transcript {
     }
   }
 
-  private static List<String> show(CqlResult result) {
+  private List<String> show(CqlResult result) {
     return result.isSetRows()
-        ? Stream.concat(
-                Stream.of(CqlConnection.heading(result)), CqlConnection.rows(result).stream())
+        ? Stream.concat(Stream.of(CqlConnection.heading(result)), cql.rows(result).stream())
             .toList()
         : List.of();
   }
@@ -140,19 +190,17 @@ final class Transcript {
         .toList();
   }
 
-  /** For a variable that is no column, Cassandra 3.11 sends a dump of its object as the name. */
+  /** For some variables, Cassandra sends a dump of its object as the name. */
   private String variableName(int index) {
-    return prepared
-        .variable_names
-        .get(index)
-        .replaceAll("ColumnSpecification\\{name=(.*), type=.*", "$1");
+    return prepared.variable_names.get(index).replaceAll("Column\\w+\\{name=(.*?), type=.*", "$1");
   }
 
   private CqlResult bind(List<String> texts) throws TException {
     List<Bytes> values = new ArrayList<>();
     for (String text : texts) {
       DataType type = DataType.named(prepared.variable_types.get(values.size()));
-      values.add(text.startsWith("0x") ? Bytes.ofHex(text.substring(2)) : type.parse(text));
+      Bytes value = text.startsWith("0x") ? Bytes.ofHex(text.substring(2)) : type.parse(text);
+      values.add(type.accepts(value) ? cql.form().write(type, value) : value);
     }
     return cql.execute(prepared.itemId, values);
   }
@@ -164,12 +212,33 @@ final class Transcript {
             .setComparator_type(words.get(3))
             .setSubcomparator_type(words.get(2).equals("Super") ? words.get(3) : null)
             .setDefault_validation_class(words.get(4));
-    for (String column : words.subList(5, words.size())) {
-      String[] parts = column.split(":");
-      family.addToColumn_metadata(new ColumnDef(Bytes.ofUtf8(parts[0]).toBuffer(), parts[1]));
-    }
-    cql.thrift.system_add_column_family(family);
+    cql.thrift.system_add_column_family(
+        family.setColumn_metadata(columns(words.subList(5, words.size()))));
     return List.of();
+  }
+
+  private List<String> declare(List<String> words) throws TException {
+    CfDef family =
+        cql.thrift.describe_keyspace(keyspace).cf_defs.stream()
+            .filter(each -> each.name.equals(words.get(1)))
+            .findAny()
+            .orElseThrow();
+    cql.thrift.system_update_column_family(
+        family.setColumn_metadata(columns(words.subList(2, words.size()))));
+    return List.of();
+  }
+
+  private static List<ColumnDef> columns(List<String> declared) {
+    List<ColumnDef> columns = new ArrayList<>();
+    for (String column : declared) {
+      String[] parts = column.split(":");
+      ColumnDef definition = new ColumnDef(Bytes.ofUtf8(parts[0]).toBuffer(), parts[1]);
+      columns.add(
+          parts.length > 2
+              ? definition.setIndex_type(IndexType.KEYS).setIndex_name(parts[2])
+              : definition);
+    }
+    return columns;
   }
 
   private List<String> insert(List<String> words) throws TException {

@@ -89,7 +89,9 @@ class DataTypeTest {
           """
           TimestampType                    | 2012-01-01T00:00:00Z       | 000001349690d000
           TimestampType                    | 2012-01-01 01:00+0100      | 000001349690d000
-          TimestampType                    | 2012-01-01 00:00:00.25 UTC | 000001349690d0fa
+          TimestampType                    | 2012-01-01 00:00:00.25 UTC | 000001349690d019
+          TimestampType                    | 2012-01-01 00:00:00.250000Z | 000001349690d0fa
+          TimestampType                    | 2012-01-01 01:00 Europe/Paris | 000001349690d000
           SimpleDateType                   | 1970-01-02                 | 80000001
           TimeType                         | 00:00:01.5                 | 0000000059682f00
           BooleanType                      | TRUE                       | 01

@@ -3,6 +3,7 @@ package dev.heirloom.type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -25,6 +26,9 @@ public final class Values {
   };
   private static final List<String> CHARACTERS = List.of("a", "b", ":", "\\", "!", "_", "@", "\0");
 
+  private static final List<ScalarType> IN_CASSANDRA_2_2 =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(ScalarType.DURATION)));
+
   private final Random random;
 
   public Values(Random random) {
@@ -42,7 +46,7 @@ public final class Values {
   }
 
   public DataType simpleType() {
-    ScalarType scalar = pick(List.of(ScalarType.values()));
+    ScalarType scalar = pick(IN_CASSANDRA_2_2);
     if (scalar == ScalarType.COUNTER) {
       return simpleType();
     }
@@ -98,6 +102,13 @@ public final class Values {
                   .toString());
       case INET_ADDRESS ->
           random.nextBoolean() ? octets(4) : new ByteSink().putByte(1).put(octets(15)).view();
+      case DURATION ->
+          type.parse(
+              pick(List.of("", "-"))
+                  + random.nextInt(30)
+                  + "d"
+                  + (random.nextLong() >>> random.nextInt(1, 64))
+                  + "ns");
       case TIME_UUID -> uuid(1);
       case UUID, LEXICAL_UUID -> uuid(pick(List.of(1, 1, 4)));
     };

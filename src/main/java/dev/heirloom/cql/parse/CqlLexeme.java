@@ -9,6 +9,7 @@ public enum CqlLexeme {
   QUOTED_NAME,
   UUID,
   HEX,
+  DURATION,
   FLOAT,
   INTEGER,
   /** A keyword or a bare name. */
@@ -19,6 +20,9 @@ public enum CqlLexeme {
   public static final Lexer<CqlLexeme> LEXER =
       Lexer.<CqlLexeme>ignoring("\\s++", CqlText.COMMENTS)
           .with(UUID, "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")
+          .with(
+              DURATION,
+              "-?(?:\\d++(?i:mo|[muµn]s|[ywdhms]))++(?!\\w)|-P[\\dYMWDTHS]++(?![-\\w])|-?P\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d")
           .with(WORD, "[a-zA-Z]\\w*+")
           .with(SYMBOL, "[<>!+-]=|[(),;.=<>?:*+\\[\\]{}]|-(?!\\d)")
           .with(STRING, CqlText.STRINGS)

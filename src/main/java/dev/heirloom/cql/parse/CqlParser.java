@@ -2,10 +2,15 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.cql.CqlTypes;
+import dev.heirloom.model.Keyspace;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.model.UserTypes;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.syntax.SyntaxException;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +40,22 @@ public final class CqlParser {
 
   /** Reads a type, such as {@code frozen<map<text, int>>}, or throws {@link RequestException}. */
   public static DataType parseType(String text) {
+    return CqlTypes.parse(text, Map.of());
+  }
+
+  /** Like {@link #parseType(String)}, for a type that may use a keyspace's user types. */
+  public static DataType parseType(String text, Keyspace keyspace) {
+    return keyspace.resolve(parseTypeWithReferences(text));
+  }
+
+  /** Reads a type, in which each user type is only a {@link UserTypes#reference}. */
+  public static DataType parseTypeWithReferences(String text) {
     return whole(new StatementSource(text, null), source -> new TypeGrammar(source).type());
+  }
+
+  /** Reads one expression, such as {@code {1: 'one'}}, or throws {@link RequestException}. */
+  public static Term parseTerm(String text) {
+    return whole(new StatementSource(text, null), source -> new TermGrammar(source).term());
   }
 
   private static <T> T whole(StatementSource source, Function<StatementSource, T> rule) {
@@ -43,7 +63,9 @@ public final class CqlParser {
       T result = rule.apply(source);
       source.lexemes().expectEnd();
       return result;
-    } catch (SyntaxException | InvalidValueException e) {
+    } catch (SyntaxException e) {
+      throw new RequestException(RequestException.Kind.SYNTAX, String.valueOf(e.getMessage()));
+    } catch (InvalidValueException e) {
       throw invalid(String.valueOf(e.getMessage()));
     }
   }

@@ -5,9 +5,11 @@ import static dev.heirloom.model.RequestException.invalid;
 import dev.heirloom.cql.parse.Modification.Action;
 import dev.heirloom.cql.parse.Modification.Assignment;
 import dev.heirloom.cql.parse.Modification.Guard;
+import dev.heirloom.cql.parse.Modification.JsonRow;
 import dev.heirloom.cql.parse.Modification.Using;
 import dev.heirloom.cql.parse.Relation.Place;
 import dev.heirloom.cql.parse.Select.Ordering;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.syntax.Lexemes;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,25 +30,34 @@ final class DataGrammar {
 
   Select select() {
     in.expect("SELECT");
-    // Neither JSON nor DISTINCT is reserved, so either may be the first column's name.
-    boolean mayBeKeyword = !Set.of(",", "(", "from", "as").contains(source.textAt(1));
-    if (mayBeKeyword) {
-      source.refuse("JSON", "JSON");
-    }
-    boolean distinct = mayBeKeyword && in.accept("DISTINCT");
+    refuseCql2Slice();
+    boolean json = acceptModifier("JSON");
+    boolean distinct = acceptModifier("DISTINCT");
     List<Select.Selector> selectors =
         in.accept("*") ? List.of() : in.separatedBy(",", this::selector);
     in.expect("FROM");
     QualifiedName table = source.qualifiedName();
+    if (in.isAhead(0, "USING") && in.isAhead(1, "CONSISTENCY")) {
+      throw consistencyInText();
+    }
     List<Relation> where = in.accept("WHERE") ? relations() : List.of();
-    source.refuse("GROUP", "GROUP BY");
+    List<String> groupBy = in.accept("GROUP", "BY") ? in.separatedBy(",", source::name) : List.of();
     List<Ordering> orderBy =
         in.accept("ORDER", "BY") ? in.separatedBy(",", source::ordering) : List.of();
     Term perPartitionLimit = in.accept("PER", "PARTITION", "LIMIT") ? terms.term() : null;
     Term limit = in.accept("LIMIT") ? terms.term() : null;
     boolean allowFiltering = in.accept("ALLOW", "FILTERING");
     return new Select(
-        table, distinct, selectors, where, orderBy, perPartitionLimit, limit, allowFiltering);
+        table,
+        json,
+        distinct,
+        selectors,
+        where,
+        groupBy,
+        orderBy,
+        perPartitionLimit,
+        limit,
+        allowFiltering);
   }
 
   Batch batch() {
@@ -79,6 +90,26 @@ final class DataGrammar {
     return delete();
   }
 
+  /** Neither JSON nor DISTINCT is reserved, so either may be the first column's name. */
+  private boolean acceptModifier(String word) {
+    return !Set.of(",", "(", ".", "from", "as").contains(source.textAt(1)) && in.accept(word);
+  }
+
+  private void refuseCql2Slice() {
+    boolean isFirst = in.isAhead(0, "FIRST") && source.isAt(1, CqlLexeme.INTEGER);
+    boolean isReversed =
+        in.isAhead(0, "REVERSED") && (in.isAhead(1, "*") || source.isAt(1, CqlLexeme.STRING));
+    boolean isRange = in.isAhead(1, ".") && (in.isAhead(2, ".") || source.isAt(0, CqlLexeme.FLOAT));
+    if (isFirst || isReversed || isRange) {
+      throw StatementSource.isCql2(
+          "FIRST, REVERSED or range of columns", "use WHERE, ORDER BY and LIMIT on column1");
+    }
+  }
+
+  private static RequestException consistencyInText() {
+    return StatementSource.isCql2("USING CONSISTENCY", "the level is an argument of the call");
+  }
+
   private Select.Selector selector() {
     Term term = terms.term();
     return new Select.Selector(term, in.accept("AS") ? source.name() : null);
@@ -86,7 +117,23 @@ final class DataGrammar {
 
   private Modification insert() {
     QualifiedName table = source.qualifiedName();
-    source.refuse("JSON", "JSON");
+    JsonRow json = in.accept("JSON") ? jsonRow() : null;
+    List<Assignment> assignments = json == null ? columnsAndValues() : List.of();
+    Guard guard = new Guard(false, in.accept("IF", "NOT", "EXISTS"), List.of());
+    return new Modification(
+        Modification.Kind.INSERT, table, assignments, List.of(), using(), guard, json);
+  }
+
+  private JsonRow jsonRow() {
+    Term text = terms.term();
+    boolean leavesOthers = in.accept("DEFAULT") && !in.accept("NULL");
+    if (leavesOthers) {
+      in.expect("UNSET");
+    }
+    return new JsonRow(text, leavesOthers);
+  }
+
+  private List<Assignment> columnsAndValues() {
     List<String> columns = source.bracketedNames();
     in.expect("VALUES");
     List<Term> values = terms.bracketed();
@@ -98,11 +145,9 @@ final class DataGrammar {
     }
     List<Assignment> assignments = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      assignments.add(new Assignment(new Place(columns.get(i), null), Action.SET, values.get(i)));
+      assignments.add(new Assignment(new Place(columns.get(i)), Action.SET, values.get(i)));
     }
-    Guard guard = new Guard(false, in.accept("IF", "NOT", "EXISTS"), List.of());
-    return new Modification(
-        Modification.Kind.INSERT, table, assignments, List.of(), using(), guard);
+    return assignments;
   }
 
   private Modification update() {
@@ -112,7 +157,7 @@ final class DataGrammar {
     List<Assignment> assignments = in.separatedBy(",", this::assignment);
     in.expect("WHERE");
     return new Modification(
-        Modification.Kind.UPDATE, table, assignments, relations(), using, guard());
+        Modification.Kind.UPDATE, table, assignments, relations(), using, guard(), null);
   }
 
   private Modification delete() {
@@ -127,18 +172,19 @@ final class DataGrammar {
       throw invalid("A DELETE cannot have a TTL");
     }
     in.expect("WHERE");
-    return new Modification(Modification.Kind.DELETE, table, deleted, relations(), using, guard());
+    return new Modification(
+        Modification.Kind.DELETE, table, deleted, relations(), using, guard(), null);
   }
 
   private Assignment assignment() {
     Place place = place();
-    if (place.element() == null && (in.isAt("+=") || in.isAt("-="))) {
+    if (place.isWhole() && (in.isAt("+=") || in.isAt("-="))) {
       Action action = in.take().text().equals("+=") ? Action.ADD : Action.SUBTRACT;
       return new Assignment(place, action, terms.term());
     }
     in.expect("=");
     Term first = terms.term();
-    if (place.element() != null) {
+    if (!place.isWhole()) {
       return new Assignment(place, Action.SET, first);
     }
     if (first instanceof Term.ColumnName) {
@@ -168,13 +214,15 @@ final class DataGrammar {
 
   private Place place() {
     String column = source.name();
-    source.refuse(".", "user-defined types");
+    if (in.accept(".")) {
+      return new Place(column, null, source.name());
+    }
     if (!in.accept("[")) {
-      return new Place(column, null);
+      return new Place(column);
     }
     Term element = terms.term();
     in.expect("]");
-    return new Place(column, element);
+    return new Place(column, element, null);
   }
 
   private Using using() {
@@ -185,6 +233,8 @@ final class DataGrammar {
         ttl = terms.term();
       } else if (timestamp == null && in.accept("TIMESTAMP")) {
         timestamp = terms.term();
+      } else if (in.isAhead(0, "CONSISTENCY")) {
+        throw consistencyInText();
       } else {
         throw in.expected("'TTL' or 'TIMESTAMP', each at most once");
       }
@@ -197,7 +247,7 @@ final class DataGrammar {
       return Guard.NONE;
     }
     // EXISTS is not reserved, so it may be a column, which an operator or an element would follow.
-    boolean ifExists = !source.textAt(1).matches("[<>!]?=|[<>\\[]|in") && in.accept("EXISTS");
+    boolean ifExists = !source.textAt(1).matches("[<>!]?=|[<>\\[.]|in") && in.accept("EXISTS");
     return new Guard(ifExists, false, ifExists ? List.of() : relations());
   }
 

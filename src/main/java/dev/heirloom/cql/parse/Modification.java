@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param assignments for an INSERT, all its columns; for a DELETE, those it names, set to null
  * @param where none for an INSERT
+ * @param json for INSERT JSON, which has no assignments
  */
 public record Modification(
     Kind kind,
@@ -16,7 +17,8 @@ public record Modification(
     List<Assignment> assignments,
     List<Relation> where,
     Using using,
-    Guard guard)
+    Guard guard,
+    @Nullable JsonRow json)
     implements Statement {
 
   /** The statement's first word. */
@@ -36,6 +38,13 @@ public record Modification(
     SUBTRACT,
     PREPEND
   }
+
+  /**
+   * The text of a row as a JSON object.
+   *
+   * @param leavesOthers whether the columns that it omits keep their values, or become null
+   */
+  public record JsonRow(Term text, boolean leavesOthers) {}
 
   /** The USING clause. */
   public record Using(@Nullable Term timestamp, @Nullable Term ttl) {}

@@ -9,6 +9,19 @@ import java.util.Map;
 
 /** Reads and collects the settings of one WITH clause. */
 final class PropertyGrammar {
+  private static final String REPLICATION =
+      "write replication = {'class': 'SimpleStrategy', 'replication_factor': 1}";
+  private static final String COLUMNS = "give each column a type, and add WITH COMPACT STORAGE";
+  private static final Map<String, String> IN_PLACE_OF_CQL_2 =
+      Map.of(
+          "strategy_class", REPLICATION,
+          "strategy_options", REPLICATION,
+          "comparator", COLUMNS,
+          "default_validation", COLUMNS,
+          "compaction_strategy_class", "write compaction = {'class': ...}",
+          "compaction_strategy_options", "write compaction = {'class': ...}",
+          "compression_parameters", "write compression = {'class': ...}");
+
   private final StatementSource source;
   private final Map<String, String> constants = new LinkedHashMap<>();
   private final Map<String, Map<String, String>> maps = new LinkedHashMap<>();
@@ -19,8 +32,12 @@ final class PropertyGrammar {
 
   void readOne() {
     String name = source.name();
+    String instead = IN_PLACE_OF_CQL_2.get(name);
+    if (instead != null) {
+      throw StatementSource.isCql2("property " + name, instead);
+    }
     if (constants.containsKey(name) || maps.containsKey(name)) {
-      throw invalid("Multiple definition for property '" + name + "'");
+      throw source.lexemes().error("Multiple definition for property '" + name + "'");
     }
     source.lexemes().expect("=");
     Term value = new TermGrammar(source).term();

@@ -12,8 +12,23 @@ public record Relation(Subject subject, Operator operator, Term operand) {
   /** What stands left of the operator. */
   public sealed interface Subject {}
 
-  /** A column, or with {@code element} one position of a list or one key of a map. */
-  public record Place(String column, @Nullable Term element) implements Subject {}
+  /**
+   * A column, or a part of one.
+   *
+   * @param element a position in a list, or a key of a map
+   * @param field of a user type
+   */
+  public record Place(String column, @Nullable Term element, @Nullable String field)
+      implements Subject {
+    /** A whole column. */
+    public Place(String column) {
+      this(column, null, null);
+    }
+
+    public boolean isWhole() {
+      return element == null && field == null;
+    }
+  }
 
   /** Clustering columns that are compared together, as in {@code (a, b) > (1, 2)}. */
   public record Columns(List<String> names) implements Subject {}

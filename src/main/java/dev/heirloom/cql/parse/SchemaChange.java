@@ -5,6 +5,7 @@ import dev.heirloom.model.Permissions;
 import dev.heirloom.type.DataType;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** A CREATE, ALTER or DROP. */
@@ -27,6 +28,16 @@ public sealed interface SchemaChange extends Statement {
     }
   }
 
+  /** A change that names a user type. */
+  sealed interface OfType extends SchemaChange {
+    QualifiedName type();
+
+    @Override
+    default String keyspace() {
+      return type().keyspace();
+    }
+  }
+
   record CreateKeyspace(String keyspace, boolean ifNotExists, Properties properties)
       implements SchemaChange {}
 
@@ -46,7 +57,11 @@ public sealed interface SchemaChange extends Statement {
 
   record AddColumns(QualifiedName table, List<ColumnDefinition> columns) implements OfTable {}
 
-  record DropColumns(QualifiedName table, List<String> columns) implements OfTable {}
+  /** A snapshot's schema gives the {@code timestamp} at which the columns were first dropped. */
+  record DropColumns(QualifiedName table, List<String> columns, OptionalLong timestamp)
+      implements OfTable {}
+
+  record RetypeColumn(QualifiedName table, ColumnDefinition column) implements OfTable {}
 
   record RenameColumns(QualifiedName table, Map<String, String> newNames) implements OfTable {}
 
@@ -64,6 +79,18 @@ public sealed interface SchemaChange extends Statement {
 
   record DropIndex(String keyspace, String name, boolean ifExists) implements SchemaChange {}
 
+  record CreateType(QualifiedName type, boolean ifNotExists, List<ColumnDefinition> fields)
+      implements OfType {}
+
+  record AddField(QualifiedName type, ColumnDefinition field) implements OfType {}
+
+  record RetypeField(QualifiedName type, ColumnDefinition field) implements OfType {}
+
+  record RenameFields(QualifiedName type, Map<String, String> newNames) implements OfType {}
+
+  record DropType(QualifiedName type, boolean ifExists) implements OfType {}
+
+  /** A column of a table, or a field of a user type. Its type names user types by reference. */
   record ColumnDefinition(String name, DataType type, boolean isStatic) {}
 
   record PrimaryKey(List<String> partitionKey, List<String> clustering) {}

@@ -8,17 +8,18 @@ import dev.heirloom.cql.parse.SchemaChange.PrimaryKey;
 import dev.heirloom.cql.parse.SchemaChange.Properties;
 import dev.heirloom.cql.parse.Select.Ordering;
 import dev.heirloom.syntax.Lexemes;
+import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 
 /** Reads CREATE, ALTER and DROP. */
 final class SchemaGrammar {
   private static final Map<String, String> UNSUPPORTED =
       Map.of(
-          "type", "user-defined types",
           "function", "user-defined functions",
           "aggregate", "user-defined functions",
           "or", "user-defined functions",
@@ -47,6 +48,9 @@ final class SchemaGrammar {
     if (in.accept("INDEX")) {
       return createIndex();
     }
+    if (in.accept("TYPE")) {
+      return createType();
+    }
     expectTable();
     return createTable();
   }
@@ -55,6 +59,9 @@ final class SchemaGrammar {
     expectVerb("ALTER");
     if (acceptKeyspace()) {
       return new SchemaChange.AlterKeyspace(source.name(), properties());
+    }
+    if (in.accept("TYPE")) {
+      return alterType();
     }
     expectTable();
     QualifiedName table = source.qualifiedName();
@@ -65,13 +72,13 @@ final class SchemaGrammar {
       if (source.textAt(0).equals("compact") && source.textAt(1).equals("storage")) {
         throw StatementSource.unsupported("DROP COMPACT STORAGE");
       }
-      return new SchemaChange.DropColumns(table, oneOrBracketed(source::name));
+      return new SchemaChange.DropColumns(table, oneOrBracketed(source::name), dropTime());
     }
     if (in.accept("RENAME")) {
       return new SchemaChange.RenameColumns(table, newNames());
     }
     if (in.accept("ALTER")) {
-      throw invalid("Altering of types is not allowed");
+      return new SchemaChange.RetypeColumn(table, retyped());
     }
     return new SchemaChange.SetOptions(table, properties());
   }
@@ -81,6 +88,10 @@ final class SchemaGrammar {
     if (acceptKeyspace()) {
       boolean ifExists = in.accept("IF", "EXISTS");
       return new SchemaChange.DropKeyspace(source.name(), ifExists);
+    }
+    if (in.accept("TYPE")) {
+      boolean ifExists = in.accept("IF", "EXISTS");
+      return new SchemaChange.DropType(source.qualifiedName(), ifExists);
     }
     boolean isIndex = in.accept("INDEX");
     if (!isIndex) {
@@ -106,6 +117,51 @@ final class SchemaGrammar {
     if (!in.accept("TABLE")) {
       in.expect("COLUMNFAMILY");
     }
+  }
+
+  private SchemaChange createType() {
+    boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
+    if (TypeGrammar.isBuiltIn(source.textAt(source.textAt(1).equals(".") ? 2 : 0))) {
+      throw in.expected("a name that no built-in type has");
+    }
+    QualifiedName type = source.qualifiedName();
+    List<ColumnDefinition> fields = new ArrayList<>();
+    in.expect("(");
+    do {
+      fields.add(field());
+    } while (in.accept(",") && !in.isAt(")"));
+    in.expect(")");
+    return new SchemaChange.CreateType(type, ifNotExists, fields);
+  }
+
+  private SchemaChange alterType() {
+    QualifiedName type = source.qualifiedName();
+    if (in.accept("ADD")) {
+      return new SchemaChange.AddField(type, field());
+    }
+    if (in.accept("ALTER")) {
+      return new SchemaChange.RetypeField(type, retyped());
+    }
+    in.expect("RENAME");
+    return new SchemaChange.RenameFields(type, newNames());
+  }
+
+  private ColumnDefinition field() {
+    return new ColumnDefinition(source.name(), types.type(), false);
+  }
+
+  private ColumnDefinition retyped() {
+    String name = source.name();
+    in.expect("TYPE");
+    return new ColumnDefinition(name, types.type(), false);
+  }
+
+  private OptionalLong dropTime() {
+    if (!in.accept("USING", "TIMESTAMP")) {
+      return OptionalLong.empty();
+    }
+    String micros = in.expect(CqlLexeme.INTEGER, "a number").text();
+    return OptionalLong.of(ScalarType.LONG.parse(micros).getLong(0));
   }
 
   private SchemaChange createTable() {
@@ -146,7 +202,10 @@ final class SchemaGrammar {
     } while (in.accept(","));
     in.expect(")");
     if (keys.size() != 1) {
-      throw invalid("A table needs exactly one PRIMARY KEY, and this has " + keys.size());
+      // The spelling is Cassandra's.
+      throw invalid(
+          (keys.isEmpty() ? "No PRIMARY KEY" : "Multiple PRIMARY KEYs")
+              + " specifed (exactly one required)");
     }
     return keys.get(0);
   }

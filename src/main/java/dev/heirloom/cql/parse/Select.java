@@ -7,13 +7,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A query.
  *
+ * @param json whether each row is answered as one JSON object
  * @param selectors none for {@code *}
  */
 public record Select(
     QualifiedName table,
+    boolean json,
     boolean distinct,
     List<Selector> selectors,
     List<Relation> where,
+    List<String> groupBy,
     List<Ordering> orderBy,
     @Nullable Term perPartitionLimit,
     @Nullable Term limit,

@@ -8,7 +8,6 @@ import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexemes;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +17,6 @@ final class StatementSource {
   static final int MOST_TERMS = 250_000;
 
   private static final int LONGEST_NAME = 1_000;
-  private static final Set<String> RESERVED =
-      Set.of(
-          """
-          add allow alter and apply asc authorize batch begin by columnfamily create delete desc \
-          describe drop from grant if in index infinity insert into keyspace limit modify nan \
-          norecursive not null of on or order primary rename revoke schema select set table to \
-          token truncate unlogged update use using where with"""
-              .split(" "));
 
   private final Lexemes<CqlLexeme> in;
   private final @Nullable String keyspace;
@@ -85,7 +76,7 @@ final class StatementSource {
 
   boolean isAtName() {
     return isAt(0, CqlLexeme.QUOTED_NAME)
-        || (isAt(0, CqlLexeme.WORD) && !RESERVED.contains(textAt(0)));
+        || (isAt(0, CqlLexeme.WORD) && !CqlText.isReserved(textAt(0)));
   }
 
   boolean isAt(int skipped, CqlLexeme kind) {
@@ -108,6 +99,14 @@ final class StatementSource {
     if (in.isAhead(0, keyword)) {
       throw unsupported(feature);
     }
+  }
+
+  /** For a construct that only the older language has. */
+  static RequestException isCql2(String construct, String instead) {
+    return new RequestException(
+        RequestException.Kind.SYNTAX,
+        "This statement is CQL 2, but was sent as CQL3, which has no %s: %s"
+            .formatted(construct, instead));
   }
 
   static RequestException unsupported(String feature) {

@@ -23,7 +23,8 @@ public sealed interface Term {
       FLOAT,
       BOOLEAN,
       UUID,
-      HEX
+      HEX,
+      DURATION
     }
 
     @Override
@@ -48,7 +49,10 @@ public sealed interface Term {
     }
   }
 
-  /** A list, a set, or a map's keys and values in turn. Empty braces count as a set. */
+  /**
+   * A list, a set, or a map's keys and values in turn. Empty braces count as a set. A user type's
+   * value is a map whose keys are {@link ColumnName}s.
+   */
   record Collection(CollectionType.Kind kind, List<Term> items) implements Term {
     @Override
     public String toString() {
@@ -92,6 +96,25 @@ public sealed interface Term {
       return (isAboutCell() ? "" : "system.") + function + bracketed(arguments);
     }
   }
+
+  /** A value converted to another type, as in {@code cast(n as text)}. */
+  record Cast(Term term, DataType type) implements Term {
+    @Override
+    public String toString() {
+      return "cast(" + term + " as " + CqlTypes.nameOf(type) + ")";
+    }
+  }
+
+  /** One field of a value of a user type. */
+  record Field(Term term, String name) implements Term {
+    @Override
+    public String toString() {
+      return term + "." + name;
+    }
+  }
+
+  /** What the row of an INSERT JSON has for the column at this position in its table. */
+  record JsonColumn(int position) implements Term {}
 
   /** A column, which only a query's selection may use as a value. */
   record ColumnName(String name) implements Term {

@@ -37,6 +37,7 @@ final class TermGrammar {
       case STRING -> new Literal(Literal.Kind.STRING, CqlText.unquote(in.take().text()));
       case UUID -> new Literal(Literal.Kind.UUID, in.take().text());
       case HEX -> new Literal(Literal.Kind.HEX, in.take().text());
+      case DURATION -> number(Literal.Kind.DURATION);
       case INTEGER -> number(Literal.Kind.INTEGER);
       case FLOAT -> number(Literal.Kind.FLOAT);
       case WORD, QUOTED_NAME -> word();
@@ -59,7 +60,9 @@ final class TermGrammar {
   }
 
   private Term word() {
-    if (source.textAt(0).equals("system") && source.textAt(1).equals(".")) {
+    if (source.textAt(0).equals("system")
+        && source.textAt(1).equals(".")
+        && source.textAt(3).equals("(")) {
       in.expect("system", ".");
     }
     if (in.accept("NULL")) {
@@ -72,12 +75,19 @@ final class TermGrammar {
       return notFinite("");
     }
     if (source.textAt(1).equals("(")) {
-      return in.nested(this::call);
+      return withFields(in.nested(this::call));
     }
     if (!source.isAtName()) {
       throw in.expected("a value or a column");
     }
-    return new Term.ColumnName(source.name());
+    return withFields(new Term.ColumnName(source.name()));
+  }
+
+  /** The term, or the field of it that follows, as in {@code address.street}. */
+  private Term withFields(Term term) {
+    return in.isAhead(0, ".") && in.accept(".")
+        ? in.nested(() -> withFields(new Term.Field(term, source.name())))
+        : term;
   }
 
   private Term notFinite(String sign) {
@@ -89,9 +99,13 @@ final class TermGrammar {
   }
 
   private Term call() {
-    source.refuse("cast", "CAST");
-    source.refuse("toJson", "JSON");
-    source.refuse("fromJson", "JSON");
+    if (in.accept("CAST", "(")) {
+      Term term = term();
+      in.expect("AS");
+      DataType type = types.type();
+      in.expect(")");
+      return new Term.Cast(term, type);
+    }
     String function = in.accept("token") ? "token" : source.name();
     in.expect("(");
     if (function.equals("count") && (in.accept("*", ")") || in.accept("1", ")"))) {

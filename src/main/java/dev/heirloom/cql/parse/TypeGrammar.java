@@ -3,17 +3,19 @@ package dev.heirloom.cql.parse;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.CqlTypes;
+import dev.heirloom.model.UserTypes;
 import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
-/** Reads data types. */
+/** Reads data types. A user type is left as a reference, since the parser knows no schema. */
 final class TypeGrammar {
   private static final Set<String> GENERIC = Set.of("list", "set", "map", "tuple", "frozen");
 
@@ -27,11 +29,16 @@ final class TypeGrammar {
 
   /** Whether a type in brackets comes next, which would otherwise be read as a tuple. */
   boolean isAtHint() {
-    if (!source.textAt(0).equals("(") || !source.isAt(1, CqlLexeme.WORD)) {
+    boolean isName = source.isAt(1, CqlLexeme.WORD) || source.isAt(1, CqlLexeme.QUOTED_NAME);
+    if (!source.textAt(0).equals("(") || !isName) {
       return false;
     }
-    return GENERIC.contains(source.textAt(1))
-        || (CqlTypes.scalar(source.textAt(1)).isPresent() && source.textAt(2).equals(")"));
+    if (GENERIC.contains(source.textAt(1))) {
+      return source.textAt(2).equals("<");
+    }
+    return source.textAt(2).equals(")")
+        && (CqlTypes.scalar(source.textAt(1)).isPresent()
+            || Set.of("{", "?").contains(source.textAt(3)));
   }
 
   DataType type() {
@@ -43,19 +50,35 @@ final class TypeGrammar {
     if (source.isAt(0, CqlLexeme.STRING)) {
       return DataType.named(CqlText.unquote(in.take().text()));
     }
-    String name = in.expect(CqlLexeme.WORD, "a type").text().toLowerCase(Locale.ROOT);
+    String name = source.textAt(0);
+    Optional<ScalarType> scalar = CqlTypes.scalar(name);
+    if (scalar.isEmpty() && !(GENERIC.contains(name) && source.textAt(1).equals("<"))) {
+      return userType(insideFrozen);
+    }
+    in.take();
     return switch (name) {
       case "list" -> collection(CollectionType.Kind.LIST, insideFrozen);
       case "set" -> collection(CollectionType.Kind.SET, insideFrozen);
       case "map" -> collection(CollectionType.Kind.MAP, insideFrozen);
       case "tuple" -> new TupleType(parameters(true));
       case "frozen" -> frozen(parameters(true));
-      case "duration" -> throw StatementSource.unsupported("the duration type");
-      default ->
-          CqlTypes.scalar(name)
-              .orElseThrow(
-                  () -> StatementSource.unsupported("user-defined types: unknown type " + name));
+      default -> scalar.orElseThrow();
     };
+  }
+
+  /** Whether a word would be read as one of CQL's own types. */
+  static boolean isBuiltIn(String word) {
+    return GENERIC.contains(word) || CqlTypes.scalar(word).isPresent();
+  }
+
+  private DataType userType(boolean frozen) {
+    if (!source.isAtName()) {
+      throw in.expected("a type");
+    }
+    String first = source.name();
+    return in.accept(".")
+        ? UserTypes.reference(first, source.name(), frozen)
+        : UserTypes.reference("", first, frozen);
   }
 
   private DataType collection(CollectionType.Kind kind, boolean insideFrozen) {
@@ -66,17 +89,24 @@ final class TypeGrammar {
     for (DataType parameter : parameters) {
       if (CollectionType.isMultiCell(parameter)) {
         throw invalid(
-            "Non-frozen collections are not allowed inside collections: "
-                + CqlTypes.nameOf(parameter));
+            "Non-frozen %s are not allowed inside collections: %s"
+                .formatted(
+                    parameter instanceof UserType ? "UDTs" : "collections",
+                    CqlTypes.nameOf(parameter)));
       }
+    }
+    if (kind != CollectionType.Kind.LIST && parameters.get(0) == ScalarType.DURATION) {
+      throw invalid(
+          "Durations are not allowed "
+              + (kind == CollectionType.Kind.SET ? "inside sets" : "as map keys"));
     }
     return new CollectionType(kind, parameters, insideFrozen);
   }
 
   private static DataType frozen(List<DataType> parameters) {
     DataType type = parameters.get(0);
-    if (parameters.size() > 1 || !(type instanceof CollectionType || type instanceof TupleType)) {
-      throw invalid("frozen<> is only allowed on one collection or tuple");
+    if (parameters.size() > 1 || type instanceof ScalarType) {
+      throw invalid("frozen<> is only allowed on collections, tuples, and user-defined types");
     }
     return CollectionType.freeze(type);
   }

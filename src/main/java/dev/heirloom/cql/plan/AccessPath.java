@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param filters what each row that is read must still satisfy
  */
 record AccessPath(boolean byKey, @Nullable IndexUse index, List<Restriction> filters) {
-  private static final String HINT =
-      ". If you want to execute this query despite the performance unpredictability, use ALLOW"
-          + " FILTERING";
+  /** Applications match on Cassandra's sentences, so the cause follows them. */
+  private static final String NEEDS_FILTERING =
+      "Cannot execute this query as it might involve data filtering and thus may have"
+          + " unpredictable performance. If you want to execute this query despite the performance"
+          + " unpredictability, use ALLOW FILTERING. ";
 
   static AccessPath choose(CqlTable table, Where where, boolean allowFiltering) {
     ClusteringRestrictions clustering = where.clustering();
@@ -35,7 +37,7 @@ record AccessPath(boolean byKey, @Nullable IndexUse index, List<Restriction> fil
       throw invalid(
           byKey
               ? "Select on indexed columns and with IN clause for the PRIMARY KEY are not supported"
-              : "IN needs every other column of the partition key restricted by = or IN; missing "
+              : "IN restrictions are not supported when the query involves filtering, as it does without = or IN on "
                   + Column.names(where.partition().unlisted()));
     }
     if (!allowFiltering) {
@@ -58,19 +60,20 @@ record AccessPath(boolean byKey, @Nullable IndexUse index, List<Restriction> fil
   private static void checkCheap(Where where, boolean byKey, @Nullable IndexUse index) {
     ClusteringRestrictions clustering = where.clustering();
     if (!clustering.unseekable().isEmpty() && (index == null || !clustering.range().isEmpty())) {
-      throw invalid(clustering.whyUnseekable() + HINT);
+      throw invalid(clustering.whyUnseekable() + ". ALLOW FILTERING lifts this rule");
     }
     if (index != null) {
       checkOnlyIndexed(where, byKey, index);
     } else if (!byKey && !(where.partition().all().isEmpty() && clustering.isEmpty())) {
       throw invalid(
-          "Every partition would be read, as the partition key needs = or IN on "
-              + Column.names(where.partition().unlisted())
-              + HINT);
+          NEEDS_FILTERING
+              + "Every partition would be read, as the partition key needs = or IN on "
+              + Column.names(where.partition().unlisted()));
     } else if (!where.others().isEmpty()) {
       throw invalid(
-          "Column %s is not in the primary key, and no index serves its restriction%s"
-              .formatted(where.others().get(0).column(), HINT));
+          NEEDS_FILTERING
+              + "Column %s is not in the primary key, and no index serves its restriction"
+                  .formatted(where.others().get(0).column()));
     }
   }
 
@@ -85,8 +88,9 @@ record AccessPath(boolean byKey, @Nullable IndexUse index, List<Restriction> fil
     }
     if (unserved.size() > 1 || unserved.get(0).columns().size() > 1) {
       throw invalid(
-          "Index %s serves one restriction on %s, and the others would filter its rows%s"
-              .formatted(index.index().name(), index.column(), HINT));
+          NEEDS_FILTERING
+              + "Index %s serves one restriction on %s, and the others would filter its rows"
+                  .formatted(index.index().name(), index.column()));
     }
   }
 }

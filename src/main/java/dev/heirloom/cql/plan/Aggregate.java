@@ -33,7 +33,8 @@ public enum Aggregate {
   }
 
   DataType resultType(DataType argument) {
-    if ((this == SUM || this == AVG) && !Sum.accepts(argument)) {
+    boolean isNumber = argument instanceof ScalarType scalar && scalar.isNumber();
+    if ((this == SUM || this == AVG) && !isNumber) {
       throw invalid(this + " needs numbers, not " + CqlTypes.nameOf(argument));
     }
     return this == COUNT ? ScalarType.LONG : argument;

@@ -1,6 +1,7 @@
 package dev.heirloom.cql.plan;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.cql.parse.Modification.Action;
@@ -8,36 +9,35 @@ import dev.heirloom.cql.parse.Modification.Assignment;
 import dev.heirloom.cql.parse.Term;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.model.RequestException;
-import dev.heirloom.model.Timestamps;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.CollectionType.Kind;
 import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.UserType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Decides what each form of assignment means for each type of column. */
 final class AssignmentCompiler {
   private final TermCompiler terms;
-  private final Timestamps clock;
+
   private final boolean deleting;
 
-  AssignmentCompiler(TermCompiler terms, Timestamps clock, boolean deleting) {
+  AssignmentCompiler(TermCompiler terms, boolean deleting) {
     this.terms = terms;
-    this.clock = clock;
+
     this.deleting = deleting;
   }
 
   List<CompiledAssignment> compile(List<Assignment> assignments) {
     Map<String, Boolean> replaced = new HashMap<>();
     for (Assignment assignment : assignments) {
-      boolean replaces = assignment.action() == Action.SET && assignment.place().element() == null;
+      boolean replaces = assignment.action() == Action.SET && assignment.place().isWhole();
       Boolean earlier = replaced.put(assignment.place().column(), replaces);
       if (earlier != null && (earlier || replaces) && !deleting) {
         throw invalid("Multiple incompatible setting of column " + assignment.place().column());
@@ -49,9 +49,17 @@ final class AssignmentCompiler {
   private CompiledAssignment compile(Assignment assignment) {
     Column column = terms.table().column(assignment.place().column());
     if (column.isPrimaryKey()) {
-      throw invalid("PRIMARY KEY part " + column + " cannot be set or deleted");
+      throw invalid(
+          "PRIMARY KEY part " + column + (deleting ? " cannot be deleted" : " found in SET part"));
     }
     Term element = assignment.place().element();
+    String field = assignment.place().field();
+    if (field != null) {
+      return onField(column, field, assignment.operand());
+    }
+    if (column.isMultiCell() && column.type() instanceof UserType type) {
+      return onUserType(column, type, assignment);
+    }
     if (column.isMultiCell()) {
       CollectionType type = column.collection().orElseThrow();
       return element == null
@@ -61,10 +69,14 @@ final class AssignmentCompiler {
     boolean isCounter = column.type() == ScalarType.COUNTER;
     if (element == null && assignment.action() == Action.SET) {
       if (isCounter && !deleting) {
-        throw invalid("Cannot set the value of counter column " + column + "; add to it instead");
+        throw invalid(
+            "Cannot set the value of counter column "
+                + column
+                + " (counters can only be incremented/decremented, not set)");
       }
       Value value = terms.compile(assignment.operand(), column);
-      return CompiledAssignment.blind(column, (row, scope) -> row.set(column, value.in(scope)));
+      return CompiledAssignment.blind(
+          column, value, (row, scope) -> row.set(column, value.in(scope)));
     }
     if (element != null || !isCounter || assignment.action() == Action.PREPEND) {
       throw misfit(column);
@@ -72,11 +84,43 @@ final class AssignmentCompiler {
     return onCounter(column, assignment);
   }
 
+  private CompiledAssignment onField(Column column, String field, Term operand) {
+    if (!column.isMultiCell()) {
+      throw misfit(column);
+    }
+    int position = column.fieldPosition(field);
+    Bytes key = Column.fieldKey(position);
+    Value value = terms.compile(operand, column + "." + field, column.type().parts().get(position));
+    return CompiledAssignment.blind(
+        column, value, (row, scope) -> row.setElement(column, key, value.in(scope)));
+  }
+
+  private CompiledAssignment onUserType(Column column, UserType type, Assignment assignment) {
+    if (assignment.action() != Action.SET || !assignment.place().isWhole()) {
+      throw misfit(column);
+    }
+    Value whole = terms.compile(assignment.operand(), column);
+    return CompiledAssignment.blind(
+        column,
+        whole,
+        (row, scope) -> {
+          row.clear(column, deleting);
+          List<@Nullable Bytes> fields =
+              type.decode(requireNonNullElse(whole.in(scope), Bytes.EMPTY));
+          for (int i = 0; i < fields.size(); i++) {
+            if (fields.get(i) != null) {
+              row.setElement(column, Column.fieldKey(i), fields.get(i));
+            }
+          }
+        });
+  }
+
   private CompiledAssignment onCounter(Column column, Assignment assignment) {
     Value amount = terms.compile(assignment.operand(), column);
     boolean subtract = assignment.action() == Action.SUBTRACT;
     return CompiledAssignment.blind(
         column,
+        amount,
         (row, scope) -> {
           long delta = amount.number(scope, "counter increment");
           if (subtract && delta == Long.MIN_VALUE) {
@@ -89,30 +133,30 @@ final class AssignmentCompiler {
   private CompiledAssignment onCollection(
       Column column, CollectionType type, Assignment assignment) {
     Action action = assignment.action();
-    if (deleting) {
-      return CompiledAssignment.blind(column, (row, scope) -> row.deleteElements(column));
-    }
+
     if (action == Action.SUBTRACT) {
       return removal(column, type, assignment.operand());
     }
     if (action == Action.PREPEND && type.kind() != Kind.LIST) {
       throw misfit(column);
     }
-    Function<Scope, List<Bytes>> items = items(assignment.operand(), column, type);
+    Value operand = terms.compile(assignment.operand(), column);
     return CompiledAssignment.blind(
         column,
+        operand,
         (row, scope) -> {
           if (action == Action.SET) {
-            row.clearForReplacing(column);
+            row.clear(column, deleting);
           }
-          addAll(row, column, items.apply(scope), action == Action.PREPEND);
+          addAll(row, column, items(operand, type, scope), action == Action.PREPEND);
         });
   }
 
   /** A list sorts by time. Prepending counts back from 1970, so that later means further ahead. */
   private void addAll(CqlRowEditor row, Column column, List<Bytes> items, boolean prepend) {
     if (column.is(Kind.LIST)) {
-      row.addToList(column, items, prepend ? -clock.next() : clock.next());
+      long now = terms.clock().next();
+      row.addToList(column, items, prepend ? -now : now);
     } else if (column.is(Kind.SET)) {
       items.forEach(member -> row.setElement(column, member, Bytes.EMPTY));
     } else {
@@ -126,17 +170,20 @@ final class AssignmentCompiler {
     if (type.kind() != Kind.LIST) {
       CollectionType keySet =
           new CollectionType(Kind.SET, List.of(type.cellKeyType()), column.is(Kind.MAP));
-      Function<Scope, List<Bytes>> keys = items(operand, column, keySet);
+      Value keys = terms.compile(operand, column.name(), keySet);
       return CompiledAssignment.blind(
           column,
-          (row, scope) -> keys.apply(scope).forEach(key -> row.setElement(column, key, null)));
+          keys,
+          (row, scope) ->
+              items(keys, keySet, scope).forEach(key -> row.setElement(column, key, null)));
     }
-    Function<Scope, List<Bytes>> values = items(operand, column, type);
+    Value values = terms.compile(operand, column);
     return new CompiledAssignment(
         column,
+        values,
         true,
         (row, scope) -> {
-          Set<Bytes> unwanted = new TreeSet<>(values.apply(scope));
+          Set<Bytes> unwanted = new TreeSet<>(items(values, type, scope));
           Map.copyOf(row.list(column))
               .forEach(
                   (key, value) -> {
@@ -157,16 +204,23 @@ final class AssignmentCompiler {
       Value key = terms.compile(element, "key(" + column + ")", type.cellKeyType());
       return CompiledAssignment.blind(
           column,
+          value,
           (row, scope) ->
               row.setElement(column, key.required(scope, "a key of " + column), value.in(scope)));
     }
     Value index = terms.compile(element, "idx(" + column + ")", ScalarType.INT32);
     return new CompiledAssignment(
         column,
+        value,
         true,
         (row, scope) -> {
           List<Bytes> elements = List.copyOf(row.list(column).keySet());
           long position = index.number(scope, "list index");
+          if (elements.isEmpty()) {
+            throw invalid(
+                "Attempted to %s a list which is null"
+                    .formatted(deleting ? "delete an element from" : "set an element on"));
+          }
           if (position < 0 || position >= elements.size()) {
             throw invalid(
                 "List index %d out of bound, list has size %d"
@@ -177,9 +231,8 @@ final class AssignmentCompiler {
   }
 
   /** The items of a collection operand, where null counts as empty. */
-  private Function<Scope, List<Bytes>> items(Term operand, Column column, CollectionType type) {
-    Value collection = terms.compile(operand, column.name(), type);
-    return scope -> type.decode(Objects.requireNonNullElse(collection.in(scope), Bytes.EMPTY));
+  private static List<Bytes> items(Value collection, CollectionType type, Scope scope) {
+    return type.decode(requireNonNullElse(collection.in(scope), Bytes.EMPTY));
   }
 
   private static RequestException misfit(Column column) {
@@ -191,12 +244,14 @@ final class AssignmentCompiler {
   /**
    * One checked assignment.
    *
+   * @param operand if the client leaves it unset, the assignment does nothing
    * @param readsList whether its effect depends on the list that is stored
    */
   record CompiledAssignment(
-      Column column, boolean readsList, BiConsumer<CqlRowEditor, Scope> effect) {
-    static CompiledAssignment blind(Column column, BiConsumer<CqlRowEditor, Scope> effect) {
-      return new CompiledAssignment(column, false, effect);
+      Column column, Value operand, boolean readsList, BiConsumer<CqlRowEditor, Scope> effect) {
+    static CompiledAssignment blind(
+        Column column, Value operand, BiConsumer<CqlRowEditor, Scope> effect) {
+      return new CompiledAssignment(column, operand, false, effect);
     }
   }
 }

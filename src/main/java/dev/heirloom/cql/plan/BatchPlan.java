@@ -2,12 +2,16 @@ package dev.heirloom.cql.plan;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.Result;
 import dev.heirloom.cql.parse.Batch;
+import dev.heirloom.cql.plan.ModificationPlan.BoundWrite;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Store;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,51 +20,64 @@ final class BatchPlan {
   private final Store store;
   private final Timestamps clock;
   private final List<ModificationPlan> writes;
-  private final @Nullable Batch batch;
+  private final Batch.@Nullable Kind kind;
   private final @Nullable Value timestamp;
   private final boolean conditional;
 
   /**
    * Checks that the writes may go together.
    *
-   * @param batch null for a statement on its own
+   * @param kind null for a statement on its own
    * @param timestamp the batch's own
    */
   BatchPlan(
       Store store,
       Timestamps clock,
       List<ModificationPlan> writes,
-      @Nullable Batch batch,
+      Batch.@Nullable Kind kind,
       @Nullable Value timestamp) {
     this.store = store;
     this.clock = clock;
     this.writes = writes;
-    this.batch = batch;
+    this.kind = kind;
     this.timestamp = timestamp;
     this.conditional = writes.stream().anyMatch(write -> write.statement().isConditional());
-    if (batch != null) {
-      checkCounters(batch.kind());
+    if (kind != null) {
+      checkCounters();
       checkTimestamps();
     }
   }
 
-  Result run(Scope scope, Consistency consistency) {
+  /** Runs the writes of one text, which share its bind markers. */
+  Result run(Scope scope, QueryOptions options) {
+    return run(Collections.nCopies(writes.size(), scope), options);
+  }
+
+  /** Runs each write with its own values. */
+  Result run(List<Scope> scopes, QueryOptions options) {
+    List<BoundWrite> bound = new ArrayList<>(writes.size());
+    writes.forEach(write -> bound.add(write.bind(scopes.get(bound.size()))));
     if (conditional) {
-      return new ConditionalWrite(store, writes, scope)
-          .run(consistency.forConditionalCommit(), batch != null);
+      return new ConditionalWrite(store, bound, options).run(kind != null);
     }
-    long now = ModificationPlan.timestampOf(timestamp, clock.next(), scope);
+    if (bound.isEmpty()) {
+      return Result.DONE;
+    }
+    Consistency consistency = options.consistency();
+    long now =
+        ModificationPlan.timestampOf(
+            timestamp, options.timestamp().orElseGet(clock::next), scopes.get(0));
     MutationCollector mutations = new MutationCollector();
     ModificationPlan.Reader reader =
         (table, key, selection) -> store.read(table, key, selection, consistency.forRead());
-    for (ModificationPlan write : writes) {
-      Table table = write.table().stored();
+    for (BoundWrite write : bound) {
+      Table table = write.plan().table().stored();
       if (table.isCounter()) {
         consistency.forCounterWrite(table);
       }
-      write.addTo(mutations, now, reader, scope);
+      write.plan().addTo(mutations, now, reader, write.scope());
     }
-    boolean logged = batch != null && batch.kind() == Batch.Kind.LOGGED;
+    boolean logged = kind == Batch.Kind.LOGGED;
     store.write(
         mutations.all(),
         logged ? Store.Atomicity.ALL_ROWS : Store.Atomicity.EACH_ROW,
@@ -68,7 +85,7 @@ final class BatchPlan {
     return Result.DONE;
   }
 
-  private void checkCounters(Batch.Kind kind) {
+  private void checkCounters() {
     long counters = writes.stream().filter(write -> write.table().stored().isCounter()).count();
     if (counters < writes.size() && kind == Batch.Kind.COUNTER) {
       throw invalid("Cannot include non-counter statement in a counter batch");

@@ -48,6 +48,26 @@ record BoundAccess(
     return new BoundAccess(keys, range, slices, probe);
   }
 
+  /**
+   * The part that starts with the partition of this key, in which an earlier page ended. The key
+   * came from the client, so it is refused unless this query could have reached it.
+   */
+  BoundAccess startingAt(Bytes key, Partitioner partitioner) {
+    if (keys != null && keys.contains(key)) {
+      return new BoundAccess(keys.subList(keys.indexOf(key), keys.size()), range, slices, probe);
+    }
+    KeyRange.Position position = KeyRange.Position.of(key, partitioner);
+    if (keys != null || range == null || !range.contains(position)) {
+      throw PagingState.refusal();
+    }
+    return new BoundAccess(null, new KeyRange(position, range.last()), slices, probe);
+  }
+
+  /** The same without its first key, if it has keys. */
+  BoundAccess withoutFirstKey() {
+    return keys == null ? this : new BoundAccess(keys.subList(1, keys.size()), null, slices, probe);
+  }
+
   /** Whether it names no partition, or no row of one. */
   boolean isEmpty() {
     return slices.isEmpty() || (keys != null && keys.isEmpty());

@@ -8,7 +8,6 @@ import dev.heirloom.cql.plan.TermCompiler.Mentions.Aggregation;
 import dev.heirloom.cql.plan.TermCompiler.Typed;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.model.Cell;
-import dev.heirloom.model.Timestamps;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
@@ -22,27 +21,58 @@ import org.jspecify.annotations.Nullable;
 /** Matches calls of functions with their arguments. */
 final class CallResolver {
   private final TermCompiler terms;
-  private final Timestamps clock;
+
   private final Functions functions;
 
-  CallResolver(TermCompiler terms, Timestamps clock) {
+  CallResolver(TermCompiler terms) {
     this.terms = terms;
-    this.clock = clock;
-    this.functions = new Functions(terms.table(), terms.partitioner(), clock);
+
+    this.functions = new Functions(terms.table(), terms.partitioner(), terms.clock());
   }
 
   Typed compile(Term.Call call) {
     if (call.isAboutCell()) {
       return aboutCell(call);
     }
+    if (call.function().equals("tojson")) {
+      Typed argument = terms.typed(onlyArgument(call), receiver(call, 0));
+      return new Typed(
+          ScalarType.UTF8, scope -> JsonValues.format(argument.type(), argument.value().in(scope)));
+    }
+    if (call.function().equals("fromjson")) {
+      throw invalid("fromJson() cannot be used in the selection clause of a SELECT statement");
+    }
     return Aggregate.named(call.function())
         .map(aggregate -> ofRows(aggregate, call))
         .orElseGet(() -> ofValues(call));
   }
 
+  /** Unlike any other function, fromJson has whatever type is wanted of it. */
+  Value fromJson(Term.Call call, DataType wanted) {
+    Value text = terms.compile(onlyArgument(call), receiver(call, 0), ScalarType.UTF8);
+    return new Typed(ScalarType.UTF8, text)
+        .then(wanted, json -> JsonValues.parse(wanted, json))
+        .value();
+  }
+
+  private static Term onlyArgument(Term.Call call) {
+    requireArguments(call, 1);
+    return call.arguments().get(0);
+  }
+
+  private static void requireArguments(Term.Call call, int count) {
+    if (call.arguments().size() != count) {
+      throw invalid(
+          "Invalid number of arguments in call to function system.%s: %d required but %d provided"
+              .formatted(call.function(), count, call.arguments().size()));
+    }
+  }
+
   private Typed ofRows(Aggregate aggregate, Term.Call call) {
     List<Aggregation> all =
-        terms.mentions("An aggregate can only be selected, not compared or written").aggregations();
+        terms
+            .mentions("Aggregation function are not supported in the where clause, or in a write")
+            .aggregations();
     int place = all.size();
     Typed argument;
     if (call.arguments().size() == 1) {
@@ -53,7 +83,7 @@ final class CallResolver {
       throw invalid("An aggregate takes one argument");
     }
     if (all.size() > place) {
-      throw invalid("An aggregate cannot be the argument of another");
+      throw invalid("aggregate functions cannot be used as arguments of aggregate functions");
     }
     DataType type = aggregate.resultType(argument.type());
     all.add(new Aggregation(aggregate, type, argument.value()));
@@ -61,14 +91,9 @@ final class CallResolver {
   }
 
   private Typed ofValues(Term.Call call) {
-    List<Term> arguments = call.arguments();
     List<Overload> overloads = functions.named(call.function());
     Overload first = overloads.get(0);
-    if (arguments.size() != first.parameters().size()) {
-      throw invalid(
-          "Invalid number of arguments in call to function %s: %d required but %d provided"
-              .formatted(call.function(), first.parameters().size(), arguments.size()));
-    }
+    requireArguments(call, first.parameters().size());
     return overloads.size() == 1 ? calling(first, call) : overloaded(overloads, call);
   }
 
@@ -83,7 +108,7 @@ final class CallResolver {
     }
     String receiver = receiver(call, 0);
     Typed typed = terms.typed(argument, receiver);
-    Overload overload = taking(type -> Literals.isAssignable(typed.type(), type), overloads);
+    Overload overload = taking(typed::fits, overloads);
     Value value = typed.as(overload.parameters().get(0), argument, receiver);
     return result(overload, call, List.of(value));
   }
@@ -108,7 +133,7 @@ final class CallResolver {
 
   private static Typed result(Overload overload, Term.Call call, List<Value> arguments) {
     return new Typed(
-        overload.result(), scope -> apply(call, overload, TermCompiler.evaluate(arguments, scope)));
+        overload.result(), scope -> apply(call, overload, Value.evaluate(arguments, scope)));
   }
 
   private static String receiver(Term.Call call, int position) {
@@ -121,7 +146,7 @@ final class CallResolver {
     try {
       return present.size() < arguments.size() ? null : overload.body().apply(present);
     } catch (InvalidValueException e) {
-      throw invalid("In call to function " + call.function() + ": " + e.getMessage());
+      throw invalid("In call to function system." + call.function() + ", " + e.getMessage());
     }
   }
 
@@ -135,8 +160,9 @@ final class CallResolver {
       throw invalid(
           "Cannot use selection function %s on %s"
               .formatted(
-                  call.function(),
-                  column.isPrimaryKey() ? "PRIMARY KEY part " + column : "collections"));
+                  call.function().replace("writetime", "writeTime"),
+                  (column.isPrimaryKey() ? "PRIMARY KEY part " : "non-frozen collection ")
+                      + column));
     }
     boolean isTtl = call.function().equals("ttl");
     Value value =
@@ -153,6 +179,6 @@ final class CallResolver {
   private @Nullable Bytes secondsLeft(Cell cell) {
     return cell.ttl() == 0
         ? null
-        : Bytes.ofInt((int) Math.max(1, cell.expiresAt() - clock.epochSecond()));
+        : Bytes.ofInt((int) Math.max(1, cell.expiresAt() - terms.clock().epochSecond()));
   }
 }

@@ -68,11 +68,11 @@ final class ClusteringRestrictions {
     if (first.isOnElements()) {
       return "Clustering column \"%s\" is restricted by its elements".formatted(first.column());
     }
-    return "PRIMARY KEY column \"%s\" cannot be restricted as preceding column \"%s\" is %s"
-        .formatted(
-            first.column(),
-            unlisted().get(0),
-            range.isEmpty() ? "not restricted" : "restricted by a non-EQ relation");
+    return range.isEmpty()
+        ? "PRIMARY KEY column \"%s\" cannot be restricted as preceding column \"%s\" is not restricted"
+            .formatted(first.column(), unlisted().get(0))
+        : "Clustering column \"%s\" cannot be restricted (preceding column \"%s\" is restricted by a non-EQ relation)"
+            .formatted(first.column(), unlisted().get(0));
   }
 
   /** The values that the listed columns may have together. */

@@ -3,7 +3,9 @@ package dev.heirloom.cql.plan;
 import static dev.heirloom.model.RequestException.invalid;
 import static java.util.Comparator.comparing;
 
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.Result;
+import dev.heirloom.cql.plan.ModificationPlan.BoundWrite;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlRow;
 import dev.heirloom.cql.schema.CqlTable;
@@ -37,25 +39,29 @@ final class ConditionalWrite {
   /** Each lost race is another writer's success, so this is reached only in a storm of them. */
   private static final int MOST_ATTEMPTS = 10_000;
 
-  private static final Result.Column APPLIED = new Result.Column("[applied]", ScalarType.BOOLEAN);
-
   private final Store store;
   private final List<ModificationPlan> writes;
-  private final Scope scope;
+  private final List<BoundWrite> bound;
+  private final Consistency serial;
+  private final Consistency commit;
+  private final boolean asCassandra22;
   private final CqlTable table;
   private final Bytes key;
 
-  ConditionalWrite(Store store, List<ModificationPlan> writes, Scope scope) {
+  ConditionalWrite(Store store, List<BoundWrite> bound, QueryOptions options) {
     this.store = store;
-    this.writes = writes;
-    this.scope = scope;
+    this.bound = bound;
+    this.writes = bound.stream().map(BoundWrite::plan).toList();
+    this.serial = options.serialConsistency().forCondition();
+    this.asCassandra22 = options.asCassandra22();
+    this.commit = options.consistency().forConditionalCommit();
     this.table = writes.get(0).table();
     Set<Bytes> keys = new HashSet<>();
-    for (ModificationPlan write : writes) {
-      if (!write.table().stored().id().equals(table.stored().id())) {
+    for (BoundWrite write : bound) {
+      if (!write.plan().table().stored().id().equals(table.stored().id())) {
         throw invalid("Batch with conditions cannot span multiple tables");
       }
-      keys.addAll(write.keys(scope));
+      keys.addAll(write.plan().keys(write.scope()));
       if (keys.size() > 1) {
         throw invalid("Batch with conditions cannot span multiple partitions");
       }
@@ -63,20 +69,21 @@ final class ConditionalWrite {
     this.key = keys.iterator().next();
   }
 
-  Result run(Consistency consistency, boolean isBatch) {
+  Result run(boolean isBatch) {
     Selection selection =
         selecting(write -> write.statement().isConditional() || write.readsList());
     List<Cell> cells = read(selection).toList();
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       RowsBefore before = new RowsBefore(table, key, cells);
-      boolean allowed = writes.stream().allMatch(write -> write.isAllowedBy(before, scope));
+      boolean allowed =
+          bound.stream().allMatch(write -> write.plan().isAllowedBy(before, write.scope()));
       // A refusal changes nothing, but goes through the store too: it must rest on durable cells.
       Store.CasResult outcome =
           store.compareAndSet(
               unchanged(selection, cells),
               new RowMutation(table.stored(), key, allowed ? changes() : List.of()),
-              Consistency.SERIAL,
-              consistency);
+              serial,
+              commit);
       if (outcome.applied()) {
         return allowed ? verdict(true) : refusal(before, isBatch);
       }
@@ -88,14 +95,14 @@ final class ConditionalWrite {
   }
 
   private Cursor<Cell> read(Selection selection) {
-    return store.read(table.stored(), key, selection, Consistency.SERIAL);
+    return store.read(table.stored(), key, selection, serial);
   }
 
   private Selection selecting(Predicate<ModificationPlan> which) {
     List<Slice> slices = new ArrayList<>();
-    for (ModificationPlan write : writes) {
-      if (which.test(write)) {
-        slices.addAll(write.selecting(write.rows(scope)).slices());
+    for (BoundWrite write : bound) {
+      if (which.test(write.plan())) {
+        slices.addAll(write.plan().selecting(write.plan().rows(write.scope())).slices());
         Combinations.check(slices.size());
       }
     }
@@ -111,20 +118,23 @@ final class ConditionalWrite {
   /** Their timestamps are offsets from the one that the store will pick. */
   private List<Change> changes() {
     MutationCollector mutations = new MutationCollector();
-    writes.forEach(
-        write -> write.addTo(mutations, 0, (sameTable, sameKey, cells) -> read(cells), scope));
+    ModificationPlan.Reader reader = (sameTable, sameKey, cells) -> read(cells);
+    bound.forEach(write -> write.plan().addTo(mutations, 0, reader, write.scope()));
     return mutations.all().stream().flatMap(row -> row.changes().stream()).toList();
   }
 
   /**
    * Shows the columns that the conditions asked about, or all for IF [NOT] EXISTS. As in Cassandra,
    * static columns have their values only if a statement mentions one, and the others only if a
-   * statement names a row.
+   * statement names a row. Cassandra 2.2 shows only what the conditions tested.
    */
   private Result refusal(RowsBefore before, boolean isBatch) {
     List<ModificationPlan> guarded =
         writes.stream().filter(write -> write.statement().isConditional()).toList();
-    boolean ofStatics = writes.stream().anyMatch(ModificationPlan::mentionsStatics);
+    boolean ofStatics =
+        asCassandra22
+            ? guarded.stream().anyMatch(ModificationPlan::testsStatics)
+            : writes.stream().anyMatch(ModificationPlan::mentionsStatics);
     boolean ofRows = writes.stream().anyMatch(ModificationPlan::namesRow);
     List<CqlRow> rows =
         guarded.stream().anyMatch(ModificationPlan::testsRow) ? before.rows() : firstRow();
@@ -135,8 +145,9 @@ final class ConditionalWrite {
       return verdict(false);
     }
     List<Column> shown = shown(guarded, isBatch);
-    List<Result.Column> columns = new ArrayList<>(List.of(APPLIED));
-    shown.forEach(column -> columns.add(new Result.Column(column.name(), column.type())));
+    List<Result.Column> columns = new ArrayList<>(List.of(appliedColumn()));
+    shown.forEach(
+        column -> columns.add(new Result.Column(table.stored(), column.name(), column.type())));
     List<List<@Nullable Bytes>> values = new ArrayList<>();
     for (CqlRow row : rows) {
       List<@Nullable Bytes> line = flag(false);
@@ -163,15 +174,24 @@ final class ConditionalWrite {
     return List.copyOf(shown);
   }
 
-  /** When only static columns were tested, Cassandra shows whether the partition has any row. */
+  /**
+   * When only static columns were tested, Cassandra 3.11 shows whether the partition has any row.
+   */
   private List<CqlRow> firstRow() {
+    if (asCassandra22) {
+      return List.of();
+    }
     try (PartitionReader partition = new PartitionReader(table, key, read(Selection.ALL))) {
       return Stream.ofNullable(partition.next()).toList();
     }
   }
 
-  private static Result verdict(boolean applied) {
-    return new Result.Rows(List.of(APPLIED), Cursor.over(List.of(flag(applied))));
+  private Result.Column appliedColumn() {
+    return new Result.Column(table.stored(), "[applied]", ScalarType.BOOLEAN);
+  }
+
+  private Result verdict(boolean applied) {
+    return new Result.Rows(List.of(appliedColumn()), Cursor.over(List.of(flag(applied))));
   }
 
   /** The start of a row of the answer. */

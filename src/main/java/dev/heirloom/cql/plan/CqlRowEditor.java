@@ -72,13 +72,13 @@ final class CqlRowEditor {
     changes.accept(new Change.Increment(names.of(row, counter), delta));
   }
 
-  void deleteElements(Column column) {
-    changes.accept(new Change.DeleteSlice(names.elements(row, column), stamp.timestamp));
-  }
-
-  /** Deletes the old elements just before this statement's time, which spares its own. */
-  void clearForReplacing(Column column) {
-    changes.accept(new Change.DeleteSlice(names.elements(row, column), stamp.timestamp - 1));
+  /**
+   * Deletes all elements of a column. Unless the statement is a DELETE, it does so just before the
+   * statement's time, which spares the elements that the statement goes on to write.
+   */
+  void clear(Column column, boolean isDelete) {
+    long timestamp = isDelete ? stamp.timestamp : stamp.timestamp - 1;
+    changes.accept(new Change.DeleteSlice(names.elements(row, column), timestamp));
   }
 
   /** Adds list elements, which sort by the given time and then as they are given. */

@@ -8,6 +8,7 @@ import dev.heirloom.cql.schema.CqlTable;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Slice;
+import dev.heirloom.model.Table;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
@@ -18,10 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The answer to EXPLAIN: one row for each fact about a query that has run. */
 final class Explanation {
-  private static final List<Result.Column> COLUMNS =
-      List.of(
-          new Result.Column("property", ScalarType.UTF8),
-          new Result.Column("value", ScalarType.UTF8));
 
   private final CqlTable table;
   private final Partitioner partitioner;
@@ -30,6 +27,12 @@ final class Explanation {
   Explanation(CqlTable table, Partitioner partitioner) {
     this.table = table;
     this.partitioner = partitioner;
+  }
+
+  static List<Result.Column> columns(Table table) {
+    return List.of(
+        new Result.Column(table, "property", ScalarType.UTF8),
+        new Result.Column(table, "value", ScalarType.UTF8));
   }
 
   Result of(AccessPath path, BoundAccess target, long rowsRead, long rowsReturned) {
@@ -63,7 +66,7 @@ final class Explanation {
         .forEach(filter -> add("filter", Column.names(filter.columns()) + " " + filter.operator()));
     add("rows read", Long.toString(rowsRead));
     add("rows returned", Long.toString(rowsReturned));
-    return new Result.Rows(COLUMNS, Cursor.over(facts));
+    return new Result.Rows(columns(table.stored()), Cursor.over(facts));
   }
 
   private static String access(BoundAccess target, boolean sliced) {

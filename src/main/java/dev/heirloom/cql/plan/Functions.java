@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,18 @@ final class Functions {
       case "totimestamp" -> fromTimes(TIMESTAMP, Bytes::ofLong, TIME_UUID, SIMPLE_DATE);
       case "tounixtimestamp" -> fromTimes(LONG, Bytes::ofLong, TIME_UUID, TIMESTAMP, SIMPLE_DATE);
       default -> List.of(blobConversion(name));
+    };
+  }
+
+  /** What CAST does from one type of time to another, which is what toDate and toTimestamp do. */
+  static Optional<UnaryOperator<Bytes>> timeConversion(ScalarType from, ScalarType to) {
+    if (from != TIME_UUID && from != TIMESTAMP && from != SIMPLE_DATE) {
+      return Optional.empty();
+    }
+    return switch (to) {
+      case SIMPLE_DATE -> Optional.of(time -> dayOf(millisOf(time, from)));
+      case TIMESTAMP -> Optional.of(time -> Bytes.ofLong(millisOf(time, from)));
+      default -> Optional.empty();
     };
   }
 

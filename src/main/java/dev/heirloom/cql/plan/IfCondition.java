@@ -1,7 +1,9 @@
 package dev.heirloom.cql.plan;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.cql.parse.Operator;
 import dev.heirloom.cql.parse.Relation;
 import dev.heirloom.cql.parse.Term;
@@ -11,6 +13,7 @@ import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.UserType;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -32,6 +35,21 @@ record IfCondition(
     Column column = terms.table().column(place.column());
     if (column.isPrimaryKey()) {
       throw invalid("PRIMARY KEY column '" + column + "' cannot have IF conditions");
+    }
+    if (operator.isRange() && place.isWhole() && CqlTypes.hasDuration(column.type())) {
+      throw invalid("Slice conditions are not supported on durations");
+    }
+    String field = place.field();
+    if (field != null) {
+      int position = column.fieldPosition(field);
+      UserType user = (UserType) column.type();
+      DataType type = user.fieldTypes().get(position);
+      return new IfCondition(
+          column,
+          type,
+          (row, scope) -> user.field(requireNonNullElse(row.value(column), Bytes.EMPTY), position),
+          operator,
+          operands(relation, column + "." + field, type, terms));
     }
     Term element = place.element();
     if (element == null) {

@@ -1,12 +1,14 @@
 package dev.heirloom.cql.plan;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.cql.parse.Modification;
 import dev.heirloom.cql.parse.Modification.Assignment;
 import dev.heirloom.cql.parse.Modification.Kind;
 import dev.heirloom.cql.parse.Operator;
 import dev.heirloom.cql.parse.Relation;
+import dev.heirloom.cql.parse.Term;
 import dev.heirloom.cql.plan.AssignmentCompiler.CompiledAssignment;
 import dev.heirloom.cql.schema.CellNames;
 import dev.heirloom.cql.schema.Column;
@@ -18,7 +20,6 @@ import dev.heirloom.model.Layout;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
-import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
@@ -37,6 +38,7 @@ final class ModificationPlan {
   private final List<IfCondition> checks;
   private final @Nullable Value timestamp;
   private final @Nullable Value ttl;
+  private final @Nullable Value json;
 
   /** Reads what a write depends on, outside a condition. */
   @FunctionalInterface
@@ -44,9 +46,14 @@ final class ModificationPlan {
     Cursor<Cell> read(Table table, Bytes key, Selection selection);
   }
 
-  ModificationPlan(Modification statement, TermCompiler terms, Timestamps clock) {
+  /** The statement with the values of one run. */
+  record BoundWrite(ModificationPlan plan, Scope scope) {}
+
+  ModificationPlan(Modification written, TermCompiler terms) {
     this.table = terms.table();
-    this.statement = statement;
+    Modification.JsonRow row = written.json();
+    this.statement = row == null ? written : settingEveryColumn(written, table);
+    this.json = row == null ? null : terms.compile(row.text(), "[json]", ScalarType.UTF8);
     List<Relation> relations = new ArrayList<>(statement.where());
     List<Assignment> assignments = new ArrayList<>();
     for (Assignment each : statement.assignments()) {
@@ -59,12 +66,36 @@ final class ModificationPlan {
     WriteRules.checkClauses(statement, table);
     this.where = Where.of(relations, terms);
     this.operations =
-        new AssignmentCompiler(terms, clock, statement.kind() == Kind.DELETE).compile(assignments);
+        new AssignmentCompiler(terms, statement.kind() == Kind.DELETE).compile(assignments);
     this.checks =
         statement.guard().conditions().stream().map(each -> IfCondition.of(each, terms)).toList();
     this.timestamp = terms.optional(statement.using().timestamp(), "[timestamp]", ScalarType.LONG);
     this.ttl = terms.optional(statement.using().ttl(), "[ttl]", ScalarType.INT32);
     WriteRules.checkWhere(statement, table, where, isOnlyOfStatics());
+  }
+
+  /** INSERT JSON is an INSERT of all the table's columns, whose values come from the text. */
+  private static Modification settingEveryColumn(Modification insert, CqlTable table) {
+    List<Assignment> all = new ArrayList<>();
+    for (Column column : table.columns()) {
+      all.add(
+          new Assignment(
+              new Relation.Place(column.name()),
+              Modification.Action.SET,
+              new Term.JsonColumn(all.size())));
+    }
+    return new Modification(
+        Kind.INSERT, insert.table(), all, List.of(), insert.using(), insert.guard(), insert.json());
+  }
+
+  BoundWrite bind(Scope scope) {
+    if (json == null) {
+      return new BoundWrite(this, scope);
+    }
+    Bytes text = json.required(scope, "INSERT JSON");
+    boolean leavesOthers = requireNonNull(statement.json()).leavesOthers();
+    return new BoundWrite(
+        this, scope.withJson(JsonValues.parseRow(table.columns(), text, leavesOthers)));
   }
 
   CqlTable table() {
@@ -98,6 +129,13 @@ final class ModificationPlan {
     return checks.isEmpty()
         ? namesRow()
         : !checks.stream().map(IfCondition::column).allMatch(Column::isStatic);
+  }
+
+  /** Whether its IF clause looks at static columns. */
+  boolean testsStatics() {
+    return checks.isEmpty()
+        ? !namesRow()
+        : checks.stream().map(IfCondition::column).anyMatch(Column::isStatic);
   }
 
   boolean mentionsStatics() {
@@ -150,7 +188,8 @@ final class ModificationPlan {
   }
 
   static long timestampOf(@Nullable Value given, long otherwise, Scope scope) {
-    long timestamp = given == null ? otherwise : given.number(scope, "timestamp");
+    long timestamp =
+        given == null || !given.isSet(scope) ? otherwise : given.number(scope, "timestamp");
     if (timestamp == Long.MIN_VALUE) {
       throw invalid("A timestamp must be greater than " + Long.MIN_VALUE);
     }
@@ -164,28 +203,35 @@ final class ModificationPlan {
 
   /** Thrift could not name such a super column, to read it or to delete it. */
   private void checkSuperColumn(List<Bytes> row) {
-    if (table.stored().layout() == Layout.SUPER && row.get(0).isEmpty()) {
+    if (table.layout() == Layout.SUPER && row.get(0).isEmpty()) {
       throw invalid("Invalid empty value for " + table.clustering().get(0) + ", a super column");
     }
   }
 
   private void edit(CqlRowEditor row, Scope scope) {
-    boolean marked = table.stored().layout() == Layout.CQL || operations.isEmpty();
+    boolean marked = table.layout() == Layout.CQL || operations.isEmpty();
     if (statement.kind() == Kind.INSERT && namesRow() && marked) {
       row.mark();
     }
-    operations.forEach(operation -> operation.effect().accept(row, scope));
+    for (CompiledAssignment operation : operations) {
+      if (operation.operand().isSet(scope)) {
+        operation.effect().accept(row, scope);
+      }
+    }
   }
 
   private int ttl(Scope scope) {
-    if (ttl == null) {
+    if (ttl == null || !ttl.isSet(scope)) {
       return table.stored().options().defaultTtl();
     }
     Bytes given = ttl.in(scope);
     int seconds = given == null || given.isEmpty() ? 0 : given.getInt(0);
-    if (seconds < 0 || seconds > Cell.LONGEST_TTL) {
+    if (seconds < 0) {
+      throw invalid("A TTL must be greater or equal to 0, but was " + seconds);
+    }
+    if (seconds > Cell.LONGEST_TTL) {
       throw invalid(
-          "A TTL must be between 0 and %d, but was %d".formatted(Cell.LONGEST_TTL, seconds));
+          "ttl is too large. requested (%d) maximum (%d)".formatted(seconds, Cell.LONGEST_TTL));
     }
     return seconds;
   }

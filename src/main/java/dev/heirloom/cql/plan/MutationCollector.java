@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Gathers one request's changes by stored row. IN can multiply them, so their size is limited. */
-final class MutationCollector {
+public final class MutationCollector {
   private static final int MOST_MEBIBYTES = 64;
   private static final int BYTES_PER_CHANGE = 64;
 
@@ -51,7 +51,7 @@ final class MutationCollector {
 
   private record RowId(UUID table, Bytes key) {}
 
-  void add(Table table, Bytes key, Change change) {
+  public void add(Table table, Bytes key, Change change) {
     bytes += BYTES_PER_CHANGE + key.length() + change.accept(SIZE);
     if (bytes > MOST_MEBIBYTES << 20) {
       throw invalid("A statement may write at most " + MOST_MEBIBYTES + " MiB; split it");
@@ -71,7 +71,7 @@ final class MutationCollector {
     Combinations.check(visits);
   }
 
-  List<RowMutation> all() {
+  public List<RowMutation> all() {
     return List.copyOf(rows.values());
   }
 

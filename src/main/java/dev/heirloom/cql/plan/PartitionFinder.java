@@ -3,9 +3,11 @@ package dev.heirloom.cql.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.cql.schema.CellNames;
+import dev.heirloom.cql.schema.CqlRow;
 import dev.heirloom.cql.schema.CqlTable;
 import dev.heirloom.cql.schema.PartitionReader;
 import dev.heirloom.cql.schema.PartitionSource;
+import dev.heirloom.model.Cell;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Slice;
@@ -20,55 +22,93 @@ import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Opens partitions, or parts of them, by key, by scan or through an index. */
-record PartitionFinder(CqlTable table, PartitionSource partitions, IndexLookup indexes) {
-  /** The target's partitions. Through an index the same one may come several times in a row. */
-  Cursor<PartitionReader> find(BoundAccess target, boolean reversed) {
+/**
+ * Opens partitions, or parts of them, by key, by scan or through an index.
+ *
+ * @param backwards whether rows are read against their stored order, which only a key allows
+ */
+record PartitionFinder(CqlTable table, PartitionSource source, boolean backwards) {
+
+  /** Some rows of one partition. They must be closed before the next partition is asked for. */
+  record Partition(Bytes key, Cursor<CqlRow> rows) {}
+
+  /**
+   * The target's partitions, each once.
+   *
+   * @param whole whether a partition that has only static cells yields a row
+   */
+  Cursor<Partition> find(BoundAccess target, boolean whole) {
     BoundAccess.Probe probe = target.probe();
-    Selection selection = table.cellNames().selecting(target.slices());
+    List<Slice> slices = target.slices();
     if (probe == null && target.keys() != null) {
-      return Cursor.over(target.keys()).map(key -> open(key, selection, target.slices(), reversed));
+      return Cursor.over(target.keys()).map(key -> open(key, slices, whole));
     }
     KeyRange range = target.range();
     if (range == null) {
       return Cursor.over(List.of());
     }
-    if (probe != null) {
-      return throughIndex(probe, range, target.slices(), selection);
+    if (probe == null) {
+      return source
+          .scan(range, table.cellNames().selecting(slices))
+          .map(row -> partition(row.key(), row.cells(), whole));
     }
-    return partitions
-        .scan(range, selection)
-        .map(row -> new PartitionReader(table, row.key(), row.cells()));
+    Cursor<IndexLookup.Hit> hits = source.lookUp(probe.index(), probe.term(), range);
+    // A hit stands for its whole partition if all rows share the indexed value.
+    return probe.column().isOfPartition()
+        ? hits.map(IndexLookup.Hit::key)
+            .filter(changes(Bytes::equals))
+            .map(key -> open(key, slices, whole))
+        : rowsOf(hits, slices);
   }
 
-  private PartitionReader open(
-      Bytes key, Selection selection, List<Slice> slices, boolean reversed) {
-    if (!reversed) {
-      return new PartitionReader(table, key, partitions.read(key, selection));
-    }
-    Selection statics = table.cellNames().selecting(List.of());
-    return PartitionReader.backwards(
-        table,
-        key,
-        statics.slices().isEmpty() ? List.of() : partitions.read(key, statics).toList(),
-        partitions.read(key, new Selection(slices, true, Selection.NO_LIMIT)));
-  }
-
-  /** A hit stands for its row, or for its whole partition if all rows share the indexed value. */
-  private Cursor<PartitionReader> throughIndex(
-      BoundAccess.Probe probe, KeyRange range, List<Slice> slices, Selection selection) {
+  Partition open(Bytes key, List<Slice> slices, boolean whole) {
     CellNames names = table.cellNames();
-    Cursor<IndexLookup.Hit> hits =
-        indexes.lookUp(table.stored(), probe.index(), probe.term(), range);
-    if (probe.column().isOfPartition()) {
-      return hits.map(IndexLookup.Hit::key)
-          .filter(changes(Bytes::equals))
-          .map(key -> open(key, selection, slices, false));
+    if (!backwards) {
+      return partition(key, source.read(key, names.selecting(slices)), whole);
     }
-    return hits.filter(hit -> names.rowOf(hit.cellName()) != null && isIn(slices, hit.cellName()))
-        .map(hit -> new RowHit(hit.key(), requireNonNull(names.rowOf(hit.cellName()))))
-        .filter(changes((a, b) -> a.key.equals(b.key) && names.compareRows(a.row, b.row) == 0))
-        .map(hit -> open(hit.key, names.selecting(List.of(names.row(hit.row))), slices, false));
+    Selection statics = names.selecting(List.of());
+    Selection rows = new Selection(slices, true, Selection.NO_LIMIT);
+    return partition(
+        key,
+        statics.slices().isEmpty()
+            ? source.read(key, rows)
+            : source.readInTurn(key, List.of(statics, rows)),
+        whole);
+  }
+
+  private Partition partition(Bytes key, Cursor<Cell> cells, boolean whole) {
+    PartitionReader reader = new PartitionReader(table, key, cells, backwards);
+    return new Partition(key, whole ? reader.orStaticRow() : reader);
+  }
+
+  /** The rows that an index's hits lie in, gathered by partition. */
+  private Cursor<Partition> rowsOf(Cursor<IndexLookup.Hit> hits, List<Slice> slices) {
+    CellNames names = table.cellNames();
+    Lookahead<RowHit> rows =
+        new Lookahead<>(
+            hits.filter(hit -> names.rowOf(hit.cellName()) != null && isIn(slices, hit.cellName()))
+                .map(hit -> new RowHit(hit.key(), requireNonNull(names.rowOf(hit.cellName()))))
+                .filter(
+                    changes(
+                        (a, b) -> a.key.equals(b.key) && names.compareRows(a.row, b.row) == 0)));
+    Cursor<Partition> partitions =
+        new Cursor<>() {
+          private Cursor<RowHit> current = Cursor.over(List.of());
+
+          @Override
+          public @Nullable Partition next() {
+            current.feed(unread -> {}, Integer.MAX_VALUE);
+            RowHit first = rows.peek();
+            if (first == null) {
+              return null;
+            }
+            current = rows.takeWhile(hit -> hit.key.equals(first.key));
+            return new Partition(
+                first.key,
+                current.flatMap(hit -> open(hit.key, List.of(names.row(hit.row)), false).rows));
+          }
+        };
+    return partitions.onClose(rows::close);
   }
 
   private record RowHit(Bytes key, List<Bytes> row) {}

@@ -3,6 +3,7 @@ package dev.heirloom.cql.plan;
 import static dev.heirloom.model.RequestException.invalid;
 import static java.util.stream.Collectors.joining;
 
+import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.cql.parse.Operator;
 import dev.heirloom.cql.parse.Relation;
 import dev.heirloom.cql.parse.Term;
@@ -10,7 +11,9 @@ import dev.heirloom.cql.schema.Column;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -24,19 +27,31 @@ final class RelationChecker {
     Column column = terms.table().column(place.column());
     Operator operator = relation.operator();
     Term element = place.element();
+    if (place.field() != null) {
+      throw invalid("A field of " + column + " can be tested after IF, but not after WHERE");
+    }
+    if (column.isMultiCell() && column.type() instanceof UserType user) {
+      throw invalid(
+          "Non-frozen UDT column '%s' (%s) cannot be restricted by any relation"
+              .formatted(column, user.name()));
+    }
+    if (operator.isRange() && CqlTypes.hasDuration(column.type())) {
+      throw invalid("Slice restrictions are not supported on duration columns");
+    }
     if (element != null || operator.isContains()) {
       return onElements(column, element, relation, terms);
     }
     if (column.isMultiCell()) {
       throw invalid(
-          "Collection column '%s' cannot be restricted by a '%s' relation; use CONTAINS"
-              .formatted(column, operator));
+          "Collection column '%s' (%s) cannot be restricted by a '%s' relation; use CONTAINS"
+              .formatted(column, CqlTypes.nameOf(column.type()), operator));
     }
     if (operator != Operator.IN) {
       return single(column, operator, null, terms.compile(relation.operand(), column));
     }
     if (!column.isPrimaryKey()) {
-      throw invalid("IN predicates on non-primary-key columns (" + column + ") are not supported");
+      throw invalid(
+          "IN predicates on non-primary-key columns (" + column + ") is not yet supported");
     }
     Function<Scope, List<@Nullable Bytes>> choices =
         terms.choices(relation.operand(), column.name(), column.type());
@@ -53,7 +68,7 @@ final class RelationChecker {
       if (!columns.get(i).isClustering()
           || columns.get(i).position() != columns.get(0).position() + i) {
         throw invalid(
-            "A tuple must name consecutive clustering columns in their order, unlike (%s)"
+            "Clustering columns must appear in the PRIMARY KEY order in multi-column relations: (%s)"
                 .formatted(Column.names(columns)));
       }
     }
@@ -77,7 +92,7 @@ final class RelationChecker {
       List<Term> written = isIn ? ((Term.Tuple) operand).items() : List.of(operand);
       List<Value> values =
           written.stream().map(each -> tuple(each, columns, name, type, terms)).toList();
-      choices = scope -> TermCompiler.evaluate(values, scope);
+      choices = scope -> Value.evaluate(values, scope);
     }
     return scope ->
         present(choices.apply(scope), name).stream().map(each -> fields(each, type, name)).toList();
@@ -93,15 +108,15 @@ final class RelationChecker {
     for (Column column : columns) {
       fields.add(terms.compile(tuple.items().get(fields.size()), column));
     }
-    return scope -> TupleType.encode(TermCompiler.evaluate(fields, scope));
+    return scope -> TupleType.encode(Value.evaluate(fields, scope));
   }
 
   private static List<Bytes> fields(Bytes tuple, TupleType type, String name) {
     List<Bytes> fields = present(type.decode(tuple), name);
     if (fields.size() != type.types().size()) {
       throw invalid(
-          "Expected %d elements in value tuple for %s, but got %d"
-              .formatted(type.types().size(), name, fields.size()));
+          "Expected %d elements in value tuple, but got %d for %s"
+              .formatted(type.types().size(), fields.size(), name));
     }
     return fields;
   }
@@ -112,7 +127,8 @@ final class RelationChecker {
     CollectionType type =
         column.collection().orElseThrow(() -> invalid("Column " + column + " is not a collection"));
     if ((key != null || operator == Operator.CONTAINS_KEY) && !column.is(CollectionType.Kind.MAP)) {
-      throw invalid("Column " + column + " is not a map, so only CONTAINS can look inside it");
+      throw invalid(
+          "Cannot use " + (key == null ? operator : "a key") + " on non-map column " + column);
     }
     if (key != null && (operator != Operator.EQ || type.frozen())) {
       throw invalid("Only = is supported on map entries, and not on those of a frozen map");
@@ -128,18 +144,18 @@ final class RelationChecker {
 
   private static Restriction single(
       Column column, Operator operator, @Nullable Value mapKey, Value operand) {
-    String what = "column " + column;
+
     return new Restriction(
         List.of(column),
         operator,
         mapKey,
-        scope -> List.of(List.of(operand.required(scope, what))));
+        scope -> List.of(present(Collections.singletonList(operand.in(scope)), column.name())));
   }
 
   private static List<Bytes> present(List<@Nullable Bytes> values, String name) {
     List<Bytes> present = values.stream().filter(Objects::nonNull).toList();
     if (present.size() < values.size()) {
-      throw invalid("Invalid null value in condition for " + name);
+      throw invalid("Invalid null value in condition for column " + name);
     }
     return present;
   }

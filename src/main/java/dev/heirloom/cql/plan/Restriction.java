@@ -70,8 +70,9 @@ record Restriction(
   Predicate<CqlRow> filter(Scope scope) {
     if (operator == Operator.IN || (operator.isRange() && columns.size() > 1)) {
       throw invalid(
-          "%s on %s cannot be used for filtering: restrict each clustering column before it"
-              .formatted(operator == Operator.IN ? "IN" : "A tuple range", Column.names(columns)));
+          "%s cannot be used for filtering. Restrict each clustering column before %s"
+              .formatted(
+                  operator == Operator.IN ? "IN" : "Multi-column slice restrictions", column()));
     }
     List<Bytes> operand = operand(scope);
     if (isOnElements()) {

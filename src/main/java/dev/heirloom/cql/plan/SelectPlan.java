@@ -2,6 +2,7 @@ package dev.heirloom.cql.plan;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.Result;
 import dev.heirloom.cql.parse.Select;
 import dev.heirloom.cql.parse.Select.Ordering;
@@ -12,8 +13,6 @@ import dev.heirloom.cql.schema.CqlTable;
 import dev.heirloom.cql.schema.PartitionSource;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Partitioner;
-import dev.heirloom.store.Cursor;
-import dev.heirloom.store.IndexLookup;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import java.util.HashSet;
@@ -28,23 +27,27 @@ import org.jspecify.annotations.Nullable;
 final class SelectPlan {
   private final CqlTable table;
   private final Partitioner partitioner;
-  private final IndexLookup indexes;
+
   private final Where where;
   private final AccessPath path;
   private final Projection projection;
   private final RowOrder order;
   private final boolean distinct;
+  private final boolean grouped;
+  private final int groupWidth;
   private final @Nullable Value perPartitionLimit;
   private final @Nullable Value limit;
 
-  SelectPlan(Select select, TermCompiler terms, IndexLookup indexes) {
+  SelectPlan(Select select, TermCompiler terms) {
     this.table = terms.table();
     this.partitioner = terms.partitioner();
-    this.indexes = indexes;
-    this.projection = new Projection(select.selectors(), terms);
+
+    this.projection = new Projection(select, terms);
     this.where = Where.of(select.where(), terms);
     this.path = AccessPath.choose(table, where, select.allowFiltering());
-    this.order = RowOrder.of(select, projection.isAggregate(), table, path);
+    this.grouped = !select.groupBy().isEmpty();
+    this.groupWidth = grouped ? groupWidth(select) : table.clustering().size();
+    this.order = RowOrder.of(select, aggregatesAll(), table, path);
     this.distinct = select.distinct();
     this.perPartitionLimit =
         terms.optional(select.perPartitionLimit(), "[per_partition_limit]", ScalarType.INT32);
@@ -52,23 +55,70 @@ final class SelectPlan {
     if (distinct) {
       checkDistinct();
     }
-    if (perPartitionLimit != null && (distinct || projection.isAggregate())) {
-      throw invalid("PER PARTITION LIMIT is not allowed with DISTINCT or aggregates");
+    if (perPartitionLimit != null && (distinct || aggregatesAll())) {
+      throw invalid(
+          "PER PARTITION LIMIT is not allowed with "
+              + (distinct ? "SELECT DISTINCT queries" : "aggregate queries."));
     }
     if (projection.isOnlyOfStatics() && !where.clustering().isEmpty()) {
       throw invalid("Cannot restrict clustering columns when selecting only static columns");
     }
   }
 
-  Result run(PartitionSource partitions, Scope scope) {
-    return new Result.Rows(projection.columns(), rows(search(partitions, scope), scope));
+  CqlTable table() {
+    return table;
+  }
+
+  Partitioner partitioner() {
+    return partitioner;
+  }
+
+  Projection projection() {
+    return projection;
+  }
+
+  List<Result.Column> columns() {
+    return projection.columns();
+  }
+
+  RowOrder order() {
+    return order;
+  }
+
+  boolean isDistinct() {
+    return distinct;
+  }
+
+  boolean isGrouped() {
+    return grouped;
+  }
+
+  /** Whether all rows together make the answer's only row. */
+  boolean aggregatesAll() {
+    return projection.isAggregate() && !grouped;
+  }
+
+  /** How many clustering columns tell one partition's rows of the answer apart. */
+  int groupWidth() {
+    return groupWidth;
+  }
+
+  Result run(PartitionSource partitions, Scope scope, QueryOptions options) {
+    Bytes state = options.pagingState();
+    Page page =
+        new Page(
+            search(partitions, scope),
+            state == null ? null : PagingState.decode(state, table),
+            bound(limit, scope),
+            Math.max(0, options.pageSize()));
+    return new Result.Rows(columns(), page, page::state);
   }
 
   /** Runs the query to its end, and reports how that went instead of the rows. */
   Result explain(PartitionSource partitions, Scope scope) {
     SelectRun search = search(partitions, scope);
     long returned = 0;
-    try (Cursor<List<@Nullable Bytes>> rows = rows(search, scope)) {
+    try (Page rows = new Page(search, null, bound(limit, scope), 0)) {
       while (rows.next() != null) {
         returned++;
       }
@@ -90,12 +140,36 @@ final class SelectPlan {
             filter(restrictions, false, scope),
             wholePartitions,
             distinct ? 1 : bound(perPartitionLimit, scope));
-    return new SelectRun(new PartitionFinder(table, partitions, indexes), target, rules, order);
+    return new SelectRun(this, partitions, target, rules, scope);
   }
 
-  private Cursor<List<@Nullable Bytes>> rows(SelectRun search, Scope scope) {
-    long most = bound(limit, scope);
-    return projection.apply(search.rows(), most, scope);
+  /** GROUP BY names a prefix of the primary key, and may leave out the columns that = fixes. */
+  private int groupWidth(Select select) {
+    List<Column> key = table.primaryKey();
+    int named = 0;
+    for (String name : select.groupBy()) {
+      Column column = table.column(name);
+      if (!column.isPrimaryKey()) {
+        throw invalid(
+            "Group by is currently only supported on the columns of the PRIMARY KEY, got "
+                + column);
+      }
+      int position = key.indexOf(column);
+      if (position < named || !key.subList(named, position).stream().allMatch(where::fixes)) {
+        throw invalid(
+            "Group by currently only support groups of columns following their declared order in"
+                + " the PRIMARY KEY");
+      }
+      named = position + 1;
+    }
+    int width = named - table.partitionKey().size();
+    if (width < 0) {
+      throw invalid("Group by is not supported on only a part of the partition key");
+    }
+    if (width > 0 && select.distinct()) {
+      throw invalid("Grouping on clustering columns is not allowed for SELECT DISTINCT queries");
+    }
+    return width;
   }
 
   private static Predicate<CqlRow> filter(
@@ -117,20 +191,24 @@ final class SelectPlan {
             .filter(column -> !column.isOfPartition())
             .findFirst();
     // Cassandra keeps the columns of a static family as static columns.
-    if (varying.isPresent() && table.stored().layout() != Layout.STATIC) {
+    if (varying.isPresent() && table.layout() != Layout.STATIC) {
       throw invalid(
-          "SELECT DISTINCT can select and restrict only partition key and static columns, not "
-              + varying.get());
+          "SELECT DISTINCT queries must only request partition key columns and/or static columns (not %s)"
+              .formatted(varying.get()));
     }
-    if (!path.byKey() && !projection.used().containsAll(table.partitionKey())) {
-      throw invalid(
-          "SELECT DISTINCT queries must request all the partition key columns: "
-              + Column.names(table.partitionKey()));
+    for (Column column : table.partitionKey()) {
+      if (!path.byKey() && !projection.used().contains(column)) {
+        throw invalid(
+            "SELECT DISTINCT queries must request all the partition key columns (missing "
+                + column
+                + ")");
+      }
     }
   }
 
   private static long bound(@Nullable Value limit, Scope scope) {
-    long rows = limit == null ? Long.MAX_VALUE : limit.number(scope, "LIMIT");
+    long rows =
+        limit == null || !limit.isSet(scope) ? Long.MAX_VALUE : limit.number(scope, "LIMIT");
     if (rows <= 0) {
       throw invalid("LIMIT must be strictly positive");
     }
@@ -163,13 +241,17 @@ final class SelectPlan {
         Column column = table.column(orderings.get(i).column());
         if (!column.isClustering() || column.position() != i) {
           throw invalid(
-              "ORDER BY must name clustering columns in their order (%s), and cannot have %s here"
-                  .formatted(Column.names(table.clustering()), column));
+              column.isClustering()
+                  ? "Order by currently only support the ordering of columns following their declared order in the PRIMARY KEY: "
+                      + Column.names(table.clustering())
+                  : "Order by is currently only supported on the clustered columns of the PRIMARY KEY, got "
+                      + column);
         }
         directions.add(orderings.get(i).descending() != column.isDescending());
       }
       if (directions.size() > 1) {
-        throw invalid("ORDER BY must follow the table's clustering order, or reverse all of it");
+        throw invalid(
+            "Unsupported order by relation: it must follow the table's clustering order, or reverse all of it");
       }
       boolean reversed = directions.contains(true);
       // As in Cassandra, an aggregate sees partitions in turn, and DISTINCT ranks their first rows.

@@ -4,25 +4,30 @@ import static dev.heirloom.model.RequestException.invalid;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.heirloom.cql.Arguments;
 import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.Result;
+import dev.heirloom.cql.parse.Batch;
 import dev.heirloom.cql.parse.CqlParser;
 import dev.heirloom.cql.parse.Statement;
 import dev.heirloom.cql.plan.Planner.Plan;
 import dev.heirloom.cql.schema.CqlTable;
 import dev.heirloom.cql.schema.SchemaChanger;
 import dev.heirloom.cql.system.SystemTables;
-import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Permissions;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Store;
 import dev.heirloom.store.Topology;
-import dev.heirloom.type.Bytes;
 import dev.heirloom.type.InvalidValueException;
 import java.lang.ref.SoftReference;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Runs CQL on a store's own cells, the same that the Thrift calls read and write. */
 public final class StoreEngine implements QueryEngine {
@@ -55,8 +60,9 @@ public final class StoreEngine implements QueryEngine {
   }
 
   @Override
-  public Result execute(String statement, Caller caller, Consistency consistency) {
-    return prepare(statement, caller).execute(List.of(), caller.permissions(), consistency);
+  public Result execute(
+      String statement, Caller caller, Arguments arguments, QueryOptions options) {
+    return prepare(statement, caller).execute(arguments, caller.permissions(), options);
   }
 
   @Override
@@ -66,52 +72,128 @@ public final class StoreEngine implements QueryEngine {
     return new Replanning(statement);
   }
 
+  @Override
+  public Result executeBatch(
+      Batch.Kind kind, List<Bound> statements, Permissions permissions, QueryOptions options) {
+    List<ModificationPlan> writes = new ArrayList<>();
+    List<Scope> scopes = new ArrayList<>();
+    for (Bound bound : statements) {
+      Replanning statement = (Replanning) bound.statement();
+      ModificationPlan write = statement.planFor(permissions).modification();
+      if (write == null) {
+        throw invalid(
+            "Invalid statement in batch: only UPDATE, INSERT and DELETE statements are allowed.");
+      }
+      writes.add(write);
+      scopes.add(statement.bind(bound.arguments()));
+    }
+    BatchPlan batch = new BatchPlan(parts.store, parts.clock, writes, kind, null);
+    return refusingBadValues(() -> batch.run(scopes, options));
+  }
+
+  private static Result refusingBadValues(Supplier<Result> statement) {
+    try {
+      return statement.get();
+    } catch (InvalidValueException e) {
+      throw invalid(String.valueOf(e.getMessage()));
+    }
+  }
+
   /** A statement whose plan follows the schema. */
   private final class Replanning implements Prepared {
     private final Statement statement;
-    private final List<Result.Column> variables;
+    private final Planner.Signature signature;
 
     /**
-     * Soft, since a cache of statements is bounded by their text. The plan of a short one may be
-     * large, as for all columns of a wide table, and it holds on to the schema of its time.
+     * The reference is soft because a cache of statements is bounded only by their text. The plan
+     * of a short one may be large, as for all columns of a wide table.
      */
     private volatile SoftReference<Plan> plan;
+
+    /** The last version of the schema under which the statement had its first signature. */
+    private volatile UUID freshIn;
 
     Replanning(Statement statement) {
       Plan first = Planner.plan(statement, parts);
       this.statement = statement;
-      this.variables = first.variables().all();
+      this.signature = first.signature();
       this.plan = new SoftReference<>(first);
+      this.freshIn = first.schemaVersion();
     }
 
     @Override
     public List<Result.Column> variables() {
-      return variables;
+      return signature.variables();
     }
 
     @Override
-    public Result execute(
-        List<@Nullable Bytes> values, Permissions permissions, Consistency consistency) {
-      statement.authorize(permissions);
-      Plan current = currentPlan();
-      try {
-        return current.action().run(current.variables().bind(values), permissions, consistency);
-      } catch (InvalidValueException e) {
-        throw invalid(String.valueOf(e.getMessage()));
+    public List<Result.Column> resultColumns() {
+      return signature.resultColumns();
+    }
+
+    @Override
+    public List<Integer> partitionKeyPositions() {
+      return signature.keyPositions();
+    }
+
+    @Override
+    public boolean isStale() {
+      if (freshIn.equals(schemaVersion())) {
+        return false;
       }
+      try {
+        Plan current = currentPlan();
+        if (!current.signature().equals(signature)) {
+          return true;
+        }
+        freshIn = current.schemaVersion();
+        return false;
+      } catch (RequestException noLongerValid) {
+        return true;
+      }
+    }
+
+    @Override
+    public Result execute(Arguments arguments, Permissions permissions, QueryOptions options) {
+      Plan current = planFor(permissions);
+      return refusingBadValues(() -> current.action().run(bind(arguments), permissions, options));
+    }
+
+    Plan planFor(Permissions permissions) {
+      statement.authorize(permissions);
+      return currentPlan();
+    }
+
+    Scope bind(Arguments arguments) {
+      return new Scope(
+          arguments.map(
+              variables(),
+              (type, value) -> {
+                type.validate(value);
+                return value;
+              }));
     }
 
     private Plan currentPlan() {
       Plan current = plan.get();
-      if (current == null
-          || !current.schemaVersion().equals(parts.store.catalog().schema().version())) {
+      if (current == null || !current.schemaVersion().equals(schemaVersion())) {
         current = Planner.plan(statement, parts);
-        if (!current.variables().all().equals(variables)) {
+        if (!takesTheSameValues(current.signature().variables())) {
           throw invalid("The types of this statement's variables have changed; prepare it again");
         }
         plan = new SoftReference<>(current);
       }
       return current;
+    }
+
+    /** A user type that has gained a field, say, still takes the values that the client sends. */
+    private boolean takesTheSameValues(List<Result.Column> now) {
+      return IntStream.range(0, now.size())
+          .allMatch(i -> now.get(i).type().keepsKeysOf(variables().get(i).type()));
+    }
+
+    private UUID schemaVersion() {
+      return parts.store.catalog().schema().version();
     }
   }
 }

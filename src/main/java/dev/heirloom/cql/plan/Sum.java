@@ -4,25 +4,15 @@ import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.DataType;
-import dev.heirloom.type.InvalidValueException;
+import dev.heirloom.type.NumberValues;
 import dev.heirloom.type.ScalarType;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A sum or an average, in the type of its numbers. Cassandra lets one overflow; this refuses. */
 final class Sum implements Aggregate.Total {
-  private static final Set<DataType> INTEGERS =
-      Set.of(
-          ScalarType.BYTE,
-          ScalarType.SHORT,
-          ScalarType.INT32,
-          ScalarType.LONG,
-          ScalarType.COUNTER,
-          ScalarType.INTEGER);
 
   /** An exact sum of 1e+999999999 and 1 would have a billion digits. */
   private static final MathContext PRECISION = new MathContext(10_000, RoundingMode.HALF_EVEN);
@@ -34,12 +24,8 @@ final class Sum implements Aggregate.Total {
   private long count;
 
   Sum(ScalarType type, boolean average) {
-    this.type = type == ScalarType.COUNTER ? ScalarType.LONG : type;
+    this.type = type;
     this.average = average;
-  }
-
-  static boolean accepts(DataType type) {
-    return INTEGERS.contains(type) || type == ScalarType.DECIMAL || isFloating(type);
   }
 
   @Override
@@ -48,27 +34,27 @@ final class Sum implements Aggregate.Total {
       return;
     }
     count++;
-    if (!isFloating(type)) {
-      finite = finite.add(new BigDecimal(type.format(value)), PRECISION);
-      return;
-    }
-    double real =
-        type == ScalarType.FLOAT ? value.toBuffer().getFloat() : value.toBuffer().getDouble();
-    if (Double.isFinite(real)) {
-      finite = finite.add(new BigDecimal(real));
+    Number number = NumberValues.decode(type, value);
+    if (!isFloating()) {
+      finite = finite.add(NumberValues.toDecimal(number), PRECISION);
+    } else if (Double.isFinite(number.doubleValue())) {
+      finite = finite.add(new BigDecimal(number.doubleValue()));
     } else {
-      notFinite += real;
+      notFinite += number.doubleValue();
     }
   }
 
   @Override
   public Bytes result() {
-    String text = notFinite == 0 ? total().toString() : Double.toString(notFinite);
-    try {
-      return type.parse(text);
-    } catch (InvalidValueException e) {
-      throw invalid("The sum %.80s does not fit %s".formatted(text, CqlTypes.nameOf(type)));
+    if (notFinite != 0) {
+      return NumberValues.encode(type, notFinite);
     }
+    BigDecimal total = total();
+    Bytes result = NumberValues.encode(type, total);
+    if (isWhole() && !NumberValues.decode(type, result).equals(total.toBigInteger())) {
+      throw invalid("The sum %.80s does not fit %s".formatted(total, CqlTypes.nameOf(type)));
+    }
+    return result;
   }
 
   private BigDecimal total() {
@@ -76,14 +62,17 @@ final class Sum implements Aggregate.Total {
       return finite;
     }
     BigDecimal divisor = BigDecimal.valueOf(count);
-    if (isFloating(type)) {
+    if (isFloating()) {
       return finite.divide(divisor, MathContext.DECIMAL128);
     }
-    return finite.divide(
-        divisor, INTEGERS.contains(type) ? RoundingMode.DOWN : RoundingMode.HALF_EVEN);
+    return finite.divide(divisor, isWhole() ? RoundingMode.DOWN : RoundingMode.HALF_EVEN);
   }
 
-  private static boolean isFloating(DataType type) {
+  private boolean isWhole() {
+    return type.category() == ScalarType.Category.WHOLE_NUMBER;
+  }
+
+  private boolean isFloating() {
     return type == ScalarType.FLOAT || type == ScalarType.DOUBLE;
   }
 }

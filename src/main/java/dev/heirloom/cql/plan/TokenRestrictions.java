@@ -27,7 +27,7 @@ final class TokenRestrictions {
     List<Column> key = terms.table().partitionKey();
     if (!subject.names().stream().map(terms.table()::column).toList().equals(key)) {
       throw invalid(
-          "token() takes all the partition key's columns, in order: " + Column.names(key));
+          "The token function arguments must be in the partition key order: " + Column.names(key));
     }
     Operator operator = relation.operator();
     if (operator != Operator.EQ && !operator.isRange()) {

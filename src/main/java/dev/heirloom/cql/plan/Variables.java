@@ -1,48 +1,47 @@
 package dev.heirloom.cql.plan;
 
-import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Comparator.comparing;
 
 import dev.heirloom.cql.Result;
 import dev.heirloom.cql.parse.Term;
-import dev.heirloom.type.Bytes;
+import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.model.Table;
 import dev.heirloom.type.DataType;
-import dev.heirloom.type.InvalidValueException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** The bind markers of one statement, which learn their names and types as it is planned. */
 final class Variables {
   private final SortedMap<Integer, Result.Column> byIndex = new TreeMap<>();
+  private final Map<Column, Integer> ofPartitionKey = new HashMap<>();
+  private int keyWidth;
 
-  void declare(Term.Marker marker, String defaultName, DataType type) {
+  void declare(Term.Marker marker, Table table, String defaultName, DataType type) {
     String name = marker.name() == null ? defaultName : marker.name();
-    byIndex.put(marker.index(), new Result.Column(name, type));
+    byIndex.put(marker.index(), new Result.Column(table, name, type));
+  }
+
+  /** Notes that a marker gives the value of one of the columns of a table's partition key. */
+  void givesKey(Term.Marker marker, Column column, CqlTable table) {
+    ofPartitionKey.put(column, marker.index());
+    keyWidth = table.partitionKey().size();
   }
 
   List<Result.Column> all() {
     return List.copyOf(byIndex.values());
   }
 
-  /** Checks a client's values against the variables. */
-  Scope bind(List<@Nullable Bytes> arguments) {
-    if (arguments.size() != byIndex.size()) {
-      throw invalid(
-          "there were %d markers(?) in CQL but %d bound variables"
-              .formatted(byIndex.size(), arguments.size()));
-    }
-    byIndex.forEach(
-        (index, variable) -> {
-          Bytes argument = arguments.get(index);
-          try {
-            if (argument != null) {
-              variable.type().validate(argument);
-            }
-          } catch (InvalidValueException e) {
-            throw invalid("Invalid value for " + variable.name() + ": " + e.getMessage());
-          }
-        });
-    return new Scope(arguments, null, List.of());
+  /** For a statement on one table, the markers of its partition key if they give all of it. */
+  List<Integer> partitionKeyPositions() {
+    return ofPartitionKey.size() < keyWidth
+        ? List.of()
+        : ofPartitionKey.entrySet().stream()
+            .sorted(Map.Entry.comparingByKey(comparing(Column::position)))
+            .map(Map.Entry::getValue)
+            .toList();
   }
 }

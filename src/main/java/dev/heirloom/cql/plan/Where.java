@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A WHERE clause, checked against its table and sorted by the kind of column. */
 record Where(
@@ -46,6 +47,16 @@ record Where(
         those(all, column -> !column.isPrimaryKey()));
   }
 
+  /** Whether = leaves the column of the primary key only one value. */
+  boolean fixes(Column column) {
+    return Stream.concat(partition.all().stream(), clustering.all().stream())
+        .anyMatch(
+            each ->
+                each.operator() == Operator.EQ
+                    && each.isListing()
+                    && each.columns().contains(column));
+  }
+
   /** A column takes one = or IN, or up to two bounds, or any number of looks at its elements. */
   private static void checkConflicts(List<Restriction> all) {
     Map<String, List<Restriction>> earlier = new HashMap<>();
@@ -55,7 +66,9 @@ record Where(
         if (!others.isEmpty() && !(next.isOnElements() && others.get(0).isOnElements())) {
           others.forEach(other -> checkBounds(column.name(), other.operator(), next.operator()));
           if (!others.get(0).column().equals(next.column())) {
-            throw invalid("Two ranges on " + column + " must start with the same column");
+            throw invalid(
+                "Column \"%s\" cannot be restricted by two inequalities not starting with the same column"
+                    .formatted(column));
           }
         }
         others.add(next);
@@ -67,7 +80,8 @@ record Where(
   static void checkBounds(String subject, Operator one, Operator other) {
     if (!one.isRange() || !other.isRange()) {
       throw invalid(
-          subject + " cannot be restricted by more than one relation if it includes an = or an IN");
+          subject
+              + " cannot be restricted by more than one relation if it includes an Equal or a IN");
     }
     if (one.isLowerBound() == other.isLowerBound()) {
       throw invalid(

@@ -28,7 +28,9 @@ final class WriteRules {
       throw invalid("Conditional updates are not supported on counter tables");
     }
     if (using.timestamp() != null || using.ttl() != null) {
-      throw invalid("Cannot provide custom timestamp or TTL for counter updates");
+      throw invalid(
+          "Cannot provide custom %s for counter updates"
+              .formatted(using.ttl() == null ? "timestamp" : "TTL"));
     }
   }
 
@@ -46,11 +48,14 @@ final class WriteRules {
     }
     ClusteringRestrictions clustering = where.clustering();
     if (statement.isConditional() && (where.partition().hasIn() || clustering.hasIn())) {
-      throw invalid("IN on the primary key is not supported with IF");
+      throw invalid(
+          "IN on the %s is not supported with conditional updates"
+              .formatted(clustering.hasIn() ? "clustering key columns" : "partition key"));
     }
     if (onlyStatics && statement.kind() != Kind.INSERT && !clustering.isEmpty()) {
       throw invalid(
-          "Clustering columns cannot be restricted when only static columns are modified");
+          "Invalid restrictions on clustering columns since the %s statement modifies only static columns"
+              .formatted(statement.kind()));
     }
     if (!(onlyStatics && clustering.isEmpty())) {
       checkRows(statement, table, clustering);
@@ -70,17 +75,22 @@ final class WriteRules {
     }
     String missing = Column.names(clustering.unlisted());
     if (statement.kind() == Kind.DELETE) {
-      if (!statement.assignments().isEmpty() || statement.isConditional()) {
+      if (statement.isConditional()) {
         throw invalid(
-            "A DELETE of columns, or with IF, needs the whole primary key; missing " + missing);
+            "DELETE statements must restrict all PRIMARY KEY columns with equality relations to use IF; missing "
+                + missing);
+      }
+      if (!statement.assignments().isEmpty()) {
+        throw invalid("Range deletions are not supported for specific columns; missing " + missing);
       }
       return;
     }
+    if (!clustering.range().isEmpty()) {
+      throw invalid(
+          "Slice restrictions are not supported on the clustering columns in UPDATE statements");
+    }
     // A dynamic family's composite name may stop short of its last components.
-    boolean shortName =
-        table.stored().layout() == Layout.DENSE
-            && !clustering.isEmpty()
-            && clustering.range().isEmpty();
+    boolean shortName = table.layout() == Layout.DENSE && !clustering.isEmpty();
     if (!shortName) {
       throw invalid("Some clustering keys are missing: " + missing);
     }
@@ -91,14 +101,15 @@ final class WriteRules {
     boolean onlyKey =
         insert.assignments().stream()
             .allMatch(each -> table.column(each.place().column()).isPrimaryKey());
-    if (!onlyKey || table.stored().layout() == Layout.CQL) {
+    if (!onlyKey || table.layout() == Layout.CQL) {
       return;
     }
     List<Column> values =
         table.columns().stream().filter(column -> !column.isPrimaryKey()).toList();
     boolean keyIsCell = values.isEmpty() && table.cellNames().isDense();
     if (!keyIsCell) {
-      throw invalid("A value is mandatory for this COMPACT STORAGE table: " + Column.names(values));
+      throw invalid(
+          "Column " + Column.names(values) + " is mandatory for this COMPACT STORAGE table");
     }
   }
 }

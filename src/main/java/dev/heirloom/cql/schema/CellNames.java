@@ -1,11 +1,14 @@
 package dev.heirloom.cql.schema;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
+import dev.heirloom.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CellNames {
   private final Table table;
+  private final Layout layout;
   private final boolean dense;
   private final boolean composite;
   private final boolean hasStatics;
@@ -43,16 +47,16 @@ public final class CellNames {
    */
   record Address(@Nullable List<Bytes> row, @Nullable Column column, Bytes elementKey) {}
 
-  CellNames(Table table, boolean dense, List<Column> clustering, List<Column> values) {
+  CellNames(
+      Table table, Layout layout, boolean dense, List<Column> clustering, List<Column> values) {
     this.table = table;
+    this.layout = layout;
     this.dense = dense;
     this.clustering = clustering;
     this.values = values;
     this.hasStatics = values.stream().anyMatch(Column::isStatic);
     this.composite =
-        dense
-            ? !table.comparator().equals(clustering.get(0).type())
-            : table.layout() != Layout.STATIC;
+        dense ? !table.comparator().equals(clustering.get(0).type()) : layout != Layout.STATIC;
     values.forEach(column -> byId.put(column.id(), column));
   }
 
@@ -112,7 +116,7 @@ public final class CellNames {
 
   /** What to read for the rows in these slices, and for the static cells that they share. */
   public Selection selecting(List<Slice> rows) {
-    if (table.layout() == Layout.STATIC) {
+    if (layout == Layout.STATIC) {
       return Selection.names(byId.keySet(), table.comparator());
     }
     List<Slice> slices = new ArrayList<>(rows);
@@ -120,6 +124,27 @@ public final class CellNames {
       slices.add(statics());
     }
     return Selection.union(slices, table.comparator());
+  }
+
+  /**
+   * What is left of the slices for a reader that has come as far as the rows with this prefix. A
+   * row on the boundary may be left in although it is not wanted, so the caller must check.
+   *
+   * @param inclusive whether the rows with the prefix are still to be read
+   */
+  public List<Slice> onwards(
+      List<Slice> slices, List<Bytes> prefix, boolean inclusive, boolean backwards) {
+    Slice reached = between(prefix, null, null);
+    Bytes edge = requireNonNull(inclusive == backwards ? reached.last() : reached.first());
+    DataType order = table.comparator();
+    List<Slice> rest = new ArrayList<>();
+    for (Slice slice : slices) {
+      Slice cut = backwards ? new Slice(slice.first(), edge) : new Slice(edge, slice.last());
+      if (!cut.isInverted(order)) {
+        rest.add(slice.contains(edge, order) ? cut : slice);
+      }
+    }
+    return rest;
   }
 
   /** The row that a cell belongs to, or null if it is static or belongs to no column. */

@@ -1,12 +1,16 @@
 package dev.heirloom.cql.schema;
 
+import static dev.heirloom.model.RequestException.invalid;
 import static java.util.stream.Collectors.joining;
 
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.NumberValues;
 import dev.heirloom.type.ReversedType;
+import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.UserType;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,7 +47,7 @@ public record Column(String name, Bytes id, Role role, DataType type, int positi
     return type instanceof ReversedType;
   }
 
-  /** Whether this is a collection with a cell for each element. */
+  /** Whether this is a collection or a user type with a cell for each element or field. */
   public boolean isMultiCell() {
     return CollectionType.isMultiCell(type);
   }
@@ -57,6 +61,21 @@ public record Column(String name, Bytes id, Role role, DataType type, int positi
 
   public boolean is(CollectionType.Kind kind) {
     return collection().filter(collection -> collection.kind() == kind).isPresent();
+  }
+
+  /** The position of a field in this column's user type. It refuses any other column or field. */
+  public int fieldPosition(String field) {
+    int position =
+        type.unreversed() instanceof UserType user ? user.fieldNames().indexOf(field) : -1;
+    if (position < 0) {
+      throw invalid("UDT column " + name + " does not have a field named " + field);
+    }
+    return position;
+  }
+
+  /** What the name of a field's cell ends in, where a user type is not frozen. */
+  public static Bytes fieldKey(int position) {
+    return NumberValues.encode(ScalarType.SHORT, position);
   }
 
   public static String names(List<Column> columns) {

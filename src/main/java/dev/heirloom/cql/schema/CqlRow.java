@@ -4,27 +4,31 @@ import dev.heirloom.model.Cell;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One CQL row: a run of a partition's cells, with the static cells that all its rows share. */
 public final class CqlRow {
-  private final List<Bytes> keyParts;
+  private final Supplier<List<Bytes>> keyParts;
   private final List<Bytes> clustering;
   private final Map<String, List<Element>> statics;
   private final Map<String, List<Element>> cells;
 
-  /** Each is put together once, however often a query selects it. */
-  private final Map<String, Bytes> collections = new HashMap<>();
+  /** A value of several cells is put together once, however often a query selects it. */
+  private final Map<String, Bytes> assembled = new HashMap<>();
 
   /** A column's cell. In a collection its name ends in {@code key}, which is otherwise empty. */
   public record Element(Bytes key, Cell cell) {}
 
   CqlRow(
-      List<Bytes> keyParts,
+      Supplier<List<Bytes>> keyParts,
       List<Bytes> clustering,
       Map<String, List<Element>> statics,
       Map<String, List<Element>> cells) {
@@ -50,7 +54,7 @@ public final class CqlRow {
   /** A column's value. A collection without elements is null. */
   public @Nullable Bytes value(Column column) {
     if (column.isPrimaryKey()) {
-      List<Bytes> parts = column.isPartitionKey() ? keyParts : clustering;
+      List<Bytes> parts = column.isPartitionKey() ? keyParts.get() : clustering;
       return column.position() < parts.size() ? parts.get(column.position()) : null;
     }
     List<Element> elements = elements(column);
@@ -60,8 +64,23 @@ public final class CqlRow {
     if (!column.isMultiCell()) {
       return elements.get(0).cell.value();
     }
-    return collections.computeIfAbsent(
-        column.name(), name -> column.collection().orElseThrow().encode(items(column)));
+    return assembled.computeIfAbsent(
+        column.name(),
+        name ->
+            column.type() instanceof UserType user
+                ? assemble(user, elements)
+                : column.collection().orElseThrow().encode(items(column)));
+  }
+
+  private static Bytes assemble(UserType type, List<Element> cells) {
+    List<@Nullable Bytes> fields = new ArrayList<>(Collections.nCopies(type.parts().size(), null));
+    for (Element element : cells) {
+      int position = element.key.getUnsignedShort(0);
+      if (position < fields.size()) {
+        fields.set(position, element.cell.value());
+      }
+    }
+    return TupleType.encode(fields);
   }
 
   /** A collection's elements, or a map's keys and values in turn. */

@@ -7,6 +7,7 @@ import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
+import dev.heirloom.syntax.Texts;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.CompositeType;
@@ -26,17 +27,33 @@ import java.util.stream.Stream;
  */
 public final class CqlTable {
   private final Table stored;
+  private final Layout layout;
   private final Map<String, Column> byName = new HashMap<>();
   private final List<Column> partitionKey;
   private final List<Column> clustering;
   private final List<Column> values;
   private final CellNames cellNames;
 
+  /**
+   * As in Cassandra 2.2, a standard family is static while it declares a column, and otherwise
+   * dense, whatever it was when it was created.
+   */
   public CqlTable(Table stored) {
+    this(
+        stored,
+        switch (stored.layout()) {
+          case DENSE, STATIC ->
+              stored.columns(Role.REGULAR).isEmpty() ? Layout.DENSE : Layout.STATIC;
+          case SUPER, CQL -> stored.layout();
+        });
+  }
+
+  private CqlTable(Table stored, Layout layout) {
     this.stored = stored;
+    this.layout = layout;
     boolean dense =
-        stored.layout() == Layout.DENSE
-            || (stored.layout() == Layout.SUPER && stored.columns(Role.REGULAR).isEmpty());
+        layout == Layout.DENSE
+            || (layout == Layout.SUPER && stored.columns(Role.REGULAR).isEmpty());
     List<Column> declared = dense ? List.of() : declaredValues();
     partitionKey =
         keyColumns(
@@ -46,11 +63,26 @@ public final class CqlTable {
     clustering =
         keyColumns(Role.CLUSTERING, clusteringTypes(dense), position -> "column" + (position + 1));
     values = dense ? compactValue() : declared;
-    cellNames = new CellNames(stored, dense, clustering, values);
+    cellNames = new CellNames(stored, layout, dense, clustering, values);
   }
 
   public Table stored() {
     return stored;
+  }
+
+  /** How CQL reads its cells, which for a standard family may not be the stored layout. */
+  public Layout layout() {
+    return layout;
+  }
+
+  /**
+   * The same family as a row for each cell, if it was created so and declared columns only later.
+   * That is how Cassandra 3.11 goes on showing it.
+   */
+  public Optional<CqlTable> asCreated() {
+    return stored.layout() == Layout.DENSE && layout != Layout.DENSE
+        ? Optional.of(new CqlTable(stored, Layout.DENSE))
+        : Optional.empty();
   }
 
   public CellNames cellNames() {
@@ -89,7 +121,15 @@ public final class CqlTable {
 
   /** The reverse of {@link #key}. Thrift may have stored fewer parts than there are columns. */
   List<Bytes> keyParts(Bytes key) {
-    return hasCompositeKey() ? Composite.decode(key).components() : List.of(key);
+    if (!hasCompositeKey()) {
+      return List.of(key);
+    }
+    if (!stored.keyType().accepts(key)) {
+      throw invalid(
+          "Row key %s of %s does not fit the key's type, which was changed after it was written"
+              .formatted(Texts.shorten(key.toString(), 80), stored));
+    }
+    return Composite.decode(key).components();
   }
 
   private boolean hasCompositeKey() {
@@ -97,7 +137,7 @@ public final class CqlTable {
   }
 
   private List<DataType> clusteringTypes(boolean dense) {
-    return switch (stored.layout()) {
+    return switch (layout) {
       case DENSE -> components(stored.comparator(), Role.CLUSTERING);
       case STATIC -> List.of();
       case SUPER -> stored.nameTypes().subList(0, dense ? 2 : 1);
@@ -117,7 +157,7 @@ public final class CqlTable {
     specs.sort(
         comparing((ColumnSpec spec) -> spec.role() != Role.STATIC).thenComparing(ColumnSpec::name));
     DataType nameType =
-        switch (stored.layout()) {
+        switch (layout) {
           case SUPER -> stored.nameTypes().get(1);
           case CQL -> ScalarType.UTF8;
           case DENSE, STATIC -> stored.comparator();

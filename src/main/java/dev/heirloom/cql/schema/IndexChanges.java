@@ -12,6 +12,7 @@ import dev.heirloom.model.Layout;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.UserType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,19 +39,24 @@ final class IndexChanges {
       if (statement.ifNotExists()) {
         return stored;
       }
-      throw invalid("Index " + existing.get() + " already exists");
+      throw invalid(
+          taken.contains(name)
+              ? "Index " + name + " already exists"
+              : "Index " + name + " is a duplicate of existing index " + existing.get());
     }
     return stored.withIndexes(
         Stream.concat(stored.indexes().stream(), Stream.of(kind.define(name, column))).toList());
   }
 
   static Schema drop(DropIndex statement, Schema schema) {
-    for (Table table : schema.tables()) {
-      List<Index> kept = new ArrayList<>(table.indexes());
-      if (table.keyspace().equals(statement.keyspace())
-          && kept.removeIf(index -> index.name().equals(statement.name()))) {
-        return schema.alterTable(table.withIndexes(kept));
-      }
+    Optional<Table> table =
+        schema
+            .findKeyspace(statement.keyspace())
+            .flatMap(in -> in.tableWithIndex(statement.name()));
+    if (table.isPresent()) {
+      List<Index> kept = new ArrayList<>(table.get().indexes());
+      kept.removeIf(index -> index.name().equals(statement.name()));
+      return schema.alterTable(table.get().withIndexes(kept));
     }
     if (statement.ifExists()) {
       return schema;
@@ -61,14 +67,21 @@ final class IndexChanges {
   }
 
   private static void checkIndexable(Column column, CqlTable table) {
-    Layout layout = table.stored().layout();
+    Layout layout = table.layout();
+    if (CqlTypes.hasDuration(column.type())) {
+      throw invalid("Secondary indexes are not supported on duration columns");
+    }
+    if (column.isMultiCell() && column.type() instanceof UserType) {
+      throw invalid("Secondary indexes are not supported on non-frozen UDTs, such as " + column);
+    }
     if (table.stored().isCounter()) {
       throw invalid("Secondary indexes are not supported on counter tables");
     }
     if (layout != Layout.CQL && (layout != Layout.STATIC || column.isPrimaryKey())) {
       throw invalid(
-          "With COMPACT STORAGE, only the other columns of a table without"
-              + " clustering columns can be indexed");
+          layout == Layout.STATIC
+              ? "Secondary indexes are not supported on PRIMARY KEY columns in COMPACT STORAGE tables"
+              : "Secondary indexes are not supported on COMPACT STORAGE tables that have clustering columns");
     }
     if (column.isPartitionKey() && table.partitionKey().size() == 1) {
       throw invalid("Cannot create secondary index on partition key column " + column);

@@ -11,7 +11,6 @@ import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ReversedType;
@@ -33,12 +32,18 @@ public final class NewTable {
     this.statement = statement;
   }
 
+  /** A table that uses no user types. */
   public static Table of(CreateTable statement) {
-    return OptionsReader.apply(statement.properties(), new NewTable(statement).build());
+    return of(statement, statement.columns());
   }
 
-  private Table build() {
-    for (ColumnDefinition column : statement.columns()) {
+  /** The table, given the statement's columns with their user types resolved. */
+  static Table of(CreateTable statement, List<ColumnDefinition> definitions) {
+    return OptionsReader.apply(statement.properties(), new NewTable(statement).build(definitions));
+  }
+
+  private Table build(List<ColumnDefinition> definitions) {
+    for (ColumnDefinition column : definitions) {
       if (unused.put(column.name(), column) != null) {
         throw invalid("Multiple definition of identifier " + column.name());
       }
@@ -50,6 +55,9 @@ public final class NewTable {
     List<DataType> clustering = takeClustering();
     List<ColumnDefinition> values = List.copyOf(unused.values());
     boolean counters = values.stream().anyMatch(column -> column.type() == ScalarType.COUNTER);
+    if (counters && values.stream().anyMatch(column -> column.type() != ScalarType.COUNTER)) {
+      throw invalid("Cannot mix counter and non counter columns in the same table");
+    }
     Layout layout = layout(clustering, values);
     Table keyOnly =
         new Table(
@@ -64,7 +72,7 @@ public final class NewTable {
                 List.of(),
                 TableOptions.DEFAULTS)
             .withColumns(columns);
-    return Alterations.withValueColumns(keyOnly, values);
+    return Alterations.withValueColumns(keyOnly, layout, values);
   }
 
   private List<DataType> takeClustering() {
@@ -91,12 +99,10 @@ public final class NewTable {
       throw invalid("Unknown definition " + name + " referenced in PRIMARY KEY");
     }
     DataType type = column.type();
-    if (column.isStatic()
-        || type.unreversed() == ScalarType.COUNTER
-        || CollectionType.isMultiCell(type)) {
-      throw invalid(
-          "PRIMARY KEY part " + name + " cannot be static, a counter or a non-frozen collection");
+    if (column.isStatic()) {
+      throw invalid("Static column " + name + " cannot be part of the PRIMARY KEY");
     }
+    Alterations.checkKeyType(name, type);
     DataType directed = descending ? new ReversedType(type.unreversed()) : type;
     columns.add(new ColumnSpec(Bytes.ofUtf8(name), role, directed));
     return directed;
@@ -111,8 +117,7 @@ public final class NewTable {
     }
     if (!clustering.isEmpty() && values.size() > 1) {
       throw invalid(
-          "COMPACT STORAGE with clustering columns allows no more than one column"
-              + " outside the PRIMARY KEY");
+          "COMPACT STORAGE with composite PRIMARY KEY allows no more than one column not part of the PRIMARY KEY");
     }
     return clustering.isEmpty() ? Layout.STATIC : Layout.DENSE;
   }

@@ -10,6 +10,7 @@ import dev.heirloom.model.TableOptions;
 import dev.heirloom.model.Tuning;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Reads a table's WITH clause, in the spellings of Cassandra 2.2 and of 3.11. */
 final class OptionsReader {
@@ -25,24 +26,48 @@ final class OptionsReader {
           "read_repair_chance", Tuning.READ_REPAIR_CHANCE,
           "speculative_retry", Tuning.SPECULATIVE_RETRY);
 
-  /** Schema dumps of other releases have these. Cassandra 2.2 has no place to show them. */
+  static final String ID = "id";
+
+  /** Schema dumps and snapshots of Cassandra have these. Heirloom has no use for them. */
   private static final Set<String> IGNORED =
-      Set.of("cdc", "crc_check_chance", "populate_io_cache_on_flush", "replicate_on_write");
+      Set.of("cdc", "crc_check_chance", ID, "populate_io_cache_on_flush", "replicate_on_write");
 
   private OptionsReader() {}
 
   static Table apply(Properties properties, Table table) {
-    TableOptions options = table.options();
+    TableOptions options = configuring(() -> read(properties, table.options()));
+    if (table.isCounter() && options.defaultTtl() > 0) {
+      throw invalid("Cannot set default_time_to_live on a table with counters");
+    }
+    return table.withOptions(options);
+  }
+
+  /**
+   * Runs code that checks options, so that a driver sees its refusals as faults of configuration.
+   */
+  static <T> T configuring(Supplier<T> reader) {
+    try {
+      return reader.get();
+    } catch (RequestException e) {
+      throw e.kind() == RequestException.Kind.INVALID
+          ? misconfigured(String.valueOf(e.getMessage()))
+          : e;
+    }
+  }
+
+  static RequestException misconfigured(String message) {
+    return new RequestException(RequestException.Kind.CONFIGURATION, message);
+  }
+
+  private static TableOptions read(Properties properties, TableOptions old) {
+    TableOptions options = old;
     for (Map.Entry<String, String> constant : properties.constants().entrySet()) {
       options = withConstant(options, constant.getKey(), constant.getValue());
     }
     for (Map.Entry<String, Map<String, String>> map : properties.maps().entrySet()) {
       options = withMap(options, map.getKey(), map.getValue());
     }
-    if (table.isCounter() && options.defaultTtl() > 0) {
-      throw invalid("Cannot set default_time_to_live on a table with counters");
-    }
-    return table.withOptions(options);
+    return options;
   }
 
   static void refuseOthers(Set<String> given, String known) {
@@ -77,6 +102,7 @@ final class OptionsReader {
       case "caching" -> old.with(Tuning.CACHING, map);
       case "compaction" -> CqlOptions.withCompaction(old, map);
       case "compression" -> CqlOptions.withCompression(old, map);
+      case "extensions" -> old;
       default -> throw unknown(name);
     };
   }
@@ -90,6 +116,8 @@ final class OptionsReader {
   }
 
   private static RequestException unknown(String name) {
-    return invalid("Unknown property '" + name + "', or one whose value has the wrong form");
+    return new RequestException(
+        RequestException.Kind.SYNTAX,
+        "Unknown property '" + name + "', or one whose value has the wrong form");
   }
 }

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Groups one partition's cells into rows, holding one row at a time. */
 public final class PartitionReader implements Cursor<CqlRow> {
+  private final CqlTable table;
   private final CellNames names;
   private final Bytes key;
-  private final List<Bytes> keyParts;
+
   private final Cursor<Cell> cells;
   private final boolean reversed;
   private final Map<String, List<Element>> statics = new HashMap<>();
+  private @Nullable List<Bytes> keyParts;
   private @Nullable Addressed ahead;
 
   private record Addressed(List<Bytes> row, Address address, Cell cell) {}
@@ -29,29 +31,36 @@ public final class PartitionReader implements Cursor<CqlRow> {
     this(table, key, cells, false);
   }
 
-  private PartitionReader(CqlTable table, Bytes key, Cursor<Cell> cells, boolean reversed) {
+  /** Reads the static cells in stored order, and then the rows' cells, which may come backwards. */
+  public PartitionReader(CqlTable table, Bytes key, Cursor<Cell> cells, boolean reversed) {
+    this.table = table;
     this.names = table.cellNames();
     this.key = key;
-    this.keyParts = table.keyParts(key);
+
     this.cells = cells;
     this.reversed = reversed;
   }
 
-  /** Reads cells that come backwards. The static ones would then be last, so they come apart. */
-  public static PartitionReader backwards(
-      CqlTable table, Bytes key, List<Cell> staticCells, Cursor<Cell> cells) {
-    PartitionReader reader = new PartitionReader(table, key, cells, true);
-    staticCells.forEach(reader::locate);
-    return reader;
-  }
+  /** The rows, or the {@link #staticRow} alone if the partition has static cells and no row. */
+  public Cursor<CqlRow> orStaticRow() {
+    Cursor<CqlRow> rows =
+        new Cursor<>() {
+          private boolean isFirst = true;
 
-  public Bytes key() {
-    return key;
+          @Override
+          public @Nullable CqlRow next() {
+            CqlRow row = PartitionReader.this.next();
+            boolean isAlone = isFirst && row == null && !statics.isEmpty();
+            isFirst = false;
+            return isAlone ? staticRow() : row;
+          }
+        };
+    return rows.onClose(this::close);
   }
 
   /** A row of only the key and the static cells, which are known once {@link #next} has run. */
   public CqlRow staticRow() {
-    return new CqlRow(keyParts, List.of(), statics, Map.of());
+    return new CqlRow(this::keyParts, List.of(), statics, Map.of());
   }
 
   @Override
@@ -70,12 +79,20 @@ public final class PartitionReader implements Cursor<CqlRow> {
     if (reversed) {
       elements.values().forEach(Collections::reverse);
     }
-    return new CqlRow(keyParts, row, statics, elements);
+    return new CqlRow(this::keyParts, row, statics, elements);
   }
 
   @Override
   public void close() {
     cells.close();
+  }
+
+  /** The key is taken apart only if a query needs its columns, since it may not fit their types. */
+  private List<Bytes> keyParts() {
+    if (keyParts == null) {
+      keyParts = table.keyParts(key);
+    }
+    return keyParts;
   }
 
   private @Nullable Addressed read() {

@@ -1,7 +1,5 @@
 package dev.heirloom.cql.schema;
 
-import static dev.heirloom.model.RequestException.invalid;
-
 import dev.heirloom.cql.Result;
 import dev.heirloom.cql.parse.SchemaChange;
 import dev.heirloom.cql.parse.SchemaChange.AddColumns;
@@ -24,6 +22,7 @@ import dev.heirloom.model.Consistency;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Replication;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.model.RowMutation;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Selection;
@@ -53,8 +52,17 @@ public final class SchemaChanger {
     this.clock = clock;
   }
 
-  /** One at a time: while a dropped column's cells are erased, it must not be added and written. */
-  public synchronized Result run(SchemaChange statement) {
+  public Result run(SchemaChange statement) {
+    if (!(statement instanceof AddColumns || statement instanceof DropColumns)) {
+      return change(statement);
+    }
+    // While a dropped column's cells are being erased, it must not be added again and written.
+    synchronized (this) {
+      return change(statement);
+    }
+  }
+
+  private Result change(SchemaChange statement) {
     Schema before = store.catalog().schema();
     // An IF [NOT] EXISTS that has nothing to do must not give the schema a new version.
     if (apply(statement, before).equals(before)) {
@@ -69,7 +77,7 @@ public final class SchemaChanger {
     if (statement instanceof DropColumns drop) {
       dropped.erase(tableOf(drop, after), drop.columns());
     }
-    return Result.SCHEMA_CHANGED;
+    return Result.SchemaChanged.of(statement, before);
   }
 
   private Schema apply(SchemaChange statement, Schema schema) {
@@ -88,6 +96,9 @@ public final class SchemaChanger {
     if (statement instanceof DropIndex drop) {
       return IndexChanges.drop(drop, schema);
     }
+    if (statement instanceof SchemaChange.OfType ofType) {
+      return TypeChanges.apply(ofType, schema);
+    }
     return applyToTable((OfTable) statement, schema);
   }
 
@@ -95,7 +106,15 @@ public final class SchemaChanger {
     String name = statement.table().name();
     boolean exists = schema.findTable(statement.keyspace(), name).isPresent();
     if (statement instanceof CreateTable create) {
-      Table table = NewTable.of(create);
+      Keyspace keyspace =
+          schema
+              .findKeyspace(create.keyspace())
+              .orElseThrow(
+                  () ->
+                      OptionsReader.misconfigured(
+                          "Cannot add table '%s' to non existing keyspace '%s'."
+                              .formatted(name, create.keyspace())));
+      Table table = NewTable.of(create, resolved(create.columns(), keyspace));
       return exists && create.ifNotExists() ? schema : schema.createTable(table);
     }
     if (statement instanceof DropTable drop) {
@@ -105,19 +124,37 @@ public final class SchemaChanger {
   }
 
   private Table altered(OfTable statement, CqlTable table, Schema schema) {
+    Keyspace keyspace = schema.keyspace(statement.keyspace());
     if (statement instanceof CreateIndex create) {
-      return IndexChanges.create(create, table, schema.keyspace(create.keyspace()));
+      return IndexChanges.create(create, table, keyspace);
+    }
+    if (statement instanceof SchemaChange.RetypeColumn retype) {
+      return Alterations.retype(
+          table, retype.column().name(), keyspace.resolve(retype.column().type()));
     }
     if (statement instanceof AddColumns add) {
-      return Alterations.add(table, add.columns());
+      return Alterations.add(table, resolved(add.columns(), keyspace));
     }
     if (statement instanceof DropColumns drop) {
-      return Alterations.drop(table, drop.columns(), clock.next());
+      return Alterations.drop(table, drop.columns(), drop.timestamp().orElseGet(clock::next));
     }
     if (statement instanceof RenameColumns rename) {
       return Alterations.rename(table, rename.newNames());
     }
-    return OptionsReader.apply(((SetOptions) statement).properties(), table.stored());
+    Properties properties = ((SetOptions) statement).properties();
+    if (properties.constants().containsKey(OptionsReader.ID)) {
+      throw OptionsReader.misconfigured("Cannot alter table id.");
+    }
+    return OptionsReader.apply(properties, table.stored());
+  }
+
+  private static List<ColumnDefinition> resolved(
+      List<ColumnDefinition> columns, Keyspace keyspace) {
+    return columns.stream()
+        .map(
+            each ->
+                new ColumnDefinition(each.name(), keyspace.resolve(each.type()), each.isStatic()))
+        .toList();
   }
 
   private static Table tableOf(OfTable statement, Schema schema) {
@@ -126,11 +163,12 @@ public final class SchemaChanger {
 
   private static Schema createKeyspace(CreateKeyspace create, Schema schema) {
     if (schema.userKeyspaces().containsKey(create.keyspace())) {
-      throw invalid("Cannot add existing keyspace \"" + create.keyspace() + "\"");
+      throw RequestException.alreadyExists(
+          create.keyspace(), "", "Cannot add existing keyspace \"" + create.keyspace() + "\"");
     }
     if (!create.properties().maps().containsKey(REPLICATION)) {
-      throw invalid(
-          "A keyspace needs replication, such as"
+      throw OptionsReader.misconfigured(
+          "Missing mandatory replication strategy class. Give replication, such as"
               + " {'class': 'SimpleStrategy', 'replication_factor': 1}");
     }
     Keyspace blank = new Keyspace(create.keyspace(), Replication.LOCAL);
@@ -145,9 +183,9 @@ public final class SchemaChanger {
       Map<String, String> options = new HashMap<>(properties.maps().get(REPLICATION));
       String strategy = options.remove("class");
       if (strategy == null) {
-        throw invalid("Missing replication strategy class");
+        throw OptionsReader.misconfigured("Missing replication strategy class");
       }
-      replication = Replication.requested(strategy, options);
+      replication = OptionsReader.configuring(() -> Replication.requested(strategy, options));
     }
     String durable = properties.constants().get(DURABLE_WRITES);
     boolean durableWrites =
