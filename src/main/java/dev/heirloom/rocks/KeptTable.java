@@ -23,7 +23,7 @@ record KeptTable(TableSpace table, Keyspace home, boolean wasDropped, long since
             .toList();
     return new KeptTable(
         new TableSpace(hidden, old.space(), indexes, 1),
-        new Keyspace(home.name(), home.replication(), home.durableWrites(), Map.of()),
+        home.withTables(Map.of()),
         wasDropped,
         since,
         until);

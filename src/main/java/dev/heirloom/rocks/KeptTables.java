@@ -7,6 +7,7 @@ import dev.heirloom.model.Change;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.KeyRange;
+import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.RowMutation;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Selection;
@@ -15,6 +16,7 @@ import dev.heirloom.rocks.Keys.Span;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Row;
 import dev.heirloom.store.Store;
+import dev.heirloom.type.UserType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -160,10 +162,17 @@ final class KeptTables {
     return matches;
   }
 
+  /** Brings back the table's keyspace, or else the user types that it has lost since. */
   private static Schema withHomeOf(KeptTable kept, Schema schema) {
-    return schema.findKeyspace(kept.home().name()).isPresent()
-        ? schema
-        : schema.createKeyspace(kept.home());
+    Keyspace now = schema.findKeyspace(kept.home().name()).orElse(null);
+    if (now == null) {
+      return schema.createKeyspace(kept.home());
+    }
+    Schema restored = schema;
+    for (UserType type : kept.home().typesInOrder()) {
+      restored = now.types().containsKey(type.name()) ? restored : restored.createType(type);
+    }
+    return restored;
   }
 
   private void merge(Table kept, Table live, BooleanSupplier stillWanted) {

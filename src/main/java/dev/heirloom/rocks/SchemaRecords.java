@@ -160,9 +160,7 @@ final class SchemaRecords {
         .forEach(
             (name, keyspace) -> {
               Map<String, Table> tables = tablesByKeyspace.getOrDefault(name, Map.of());
-              keyspaces.put(
-                  name,
-                  new Keyspace(name, keyspace.replication(), keyspace.durableWrites(), tables));
+              keyspaces.put(name, keyspace.withTables(tables));
             });
     return new Schema(schema.version(), keyspaces);
   }
