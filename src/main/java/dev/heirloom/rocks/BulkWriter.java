@@ -2,11 +2,13 @@ package dev.heirloom.rocks;
 
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
+import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Table;
+import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 
 /**
  * Writes cells and deletions exactly as another database held them. Any number of threads may use
@@ -15,7 +17,8 @@ import java.util.function.BiConsumer;
 public final class BulkWriter {
   private final RocksCatalog catalog;
   private final ImportProgress progress;
-  private final BiConsumer<Table, List<Part>> writer;
+  private final Journal journal;
+  private final Partitioner partitioner;
 
   /** Some of one row. A counter's cell holds its total. */
   public record Part(Bytes key, List<Cell> cells, List<Deletion> deletions) {}
@@ -27,10 +30,12 @@ public final class BulkWriter {
    */
   public record Deletion(Change.DeleteSlice range, long second) {}
 
-  BulkWriter(RocksCatalog catalog, ImportProgress progress, BiConsumer<Table, List<Part>> writer) {
+  BulkWriter(
+      RocksCatalog catalog, ImportProgress progress, Journal journal, Partitioner partitioner) {
     this.catalog = catalog;
     this.progress = progress;
-    this.writer = writer;
+    this.journal = journal;
+    this.partitioner = partitioner;
   }
 
   /**
@@ -38,7 +43,24 @@ public final class BulkWriter {
    * to last only after {@link #saveProgress}.
    */
   public void write(Table table, List<Part> parts) {
-    writer.accept(table, parts);
+    TableSpace stored = catalog.stored(table);
+    int capacity = 0;
+    for (Part part : parts) {
+      for (Cell cell : part.cells) {
+        capacity += cell.name().length() + cell.value().length() + Entry.LARGEST_OVERHEAD;
+      }
+    }
+    LogRecord record = LogRecord.ofRows(capacity);
+    for (Part part : parts) {
+      if (!part.cells.isEmpty() || !part.deletions.isEmpty()) {
+        StoredRow row = StoredRow.of(stored, part.key, partitioner);
+        List<Tombstone> ranges = new ArrayList<>();
+        record.add(row, out -> encode(part, row, out, ranges), ranges);
+      }
+    }
+    journal.checkFoldable(stored);
+    journal.awaitRoom();
+    journal.append(record);
   }
 
   /** What was last saved, unless the table has since been truncated or had an ordinary write. */
@@ -52,5 +74,12 @@ public final class BulkWriter {
    */
   public void saveProgress(Table table, Bytes record) {
     progress.save(catalog.stored(table), record);
+  }
+
+  private static void encode(Part part, StoredRow row, ByteSink out, List<Tombstone> ranges) {
+    part.cells.forEach(cell -> Entry.encode(cell, out));
+    for (Deletion deletion : part.deletions) {
+      new RowChanges.Encoder(row, 0, deletion.second, out, ranges).deleteSlice(deletion.range);
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.heirloom.rocks;
 
-import dev.heirloom.model.Cell;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.rocks.Keys.Section;
 import dev.heirloom.rocks.RocksMaintenance.Report;
@@ -9,14 +8,16 @@ import dev.heirloom.type.InvalidValueException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 
-/** Reads a whole store, and reports whatever breaks the rules that readers count on. */
+/**
+ * Reads all that the database holds, and reports whatever breaks the rules that readers count on.
+ */
 final class Checker {
   private static final int MOST_PROBLEMS = 100;
 
   private final Database database;
   private final List<String> problems = new ArrayList<>();
+  private boolean hasSummaries;
   private long rows;
   private long cells;
   private long indexEntries;
@@ -27,23 +28,26 @@ final class Checker {
 
   Report check() {
     Collection<TableSpace> tables = List.of();
-    try {
+    try (KeyScanner values = database.scan()) {
       database.verifyChecksums();
+      hasSummaries = Fold.positionIn(database).isPresent();
       tables = SchemaRecords.load(database).tables().values();
-      tables.forEach(this::checkTable);
+      tables.forEach(table -> checkTable(table, values));
     } catch (RequestException e) {
       problems.add(String.valueOf(e.getMessage()));
     }
     return new Report(tables.size(), rows, cells, indexEntries, problems);
   }
 
-  private void checkTable(TableSpace table) {
+  private void checkTable(TableSpace table, KeyScanner values) {
     long entriesBefore = indexEntries;
-    Bytes runs = Section.RUNS.in(table.space());
-    try (KeyScanner scanner = database.scan()) {
-      scanner.seek(runs);
-      while (scanner.isUnder(runs)) {
-        checkRow(StoredRow.ofRun(table, scanner.key()), scanner);
+    for (Section section : List.of(Section.RUNS, Section.GRAVES)) {
+      Bytes runs = section.in(table.space());
+      try (KeyScanner scanner = database.scan()) {
+        scanner.seek(runs);
+        while (scanner.isUnder(runs)) {
+          checkRow(StoredRow.inKey(table, scanner.key(), runs.length()), section, scanner, values);
+        }
       }
     }
     long stored = table.indexes().stream().mapToLong(this::countEntries).sum();
@@ -53,43 +57,73 @@ final class Checker {
     }
   }
 
-  /** Leaves the scanner at the next row. */
-  private void checkRow(StoredRow row, KeyScanner scanner) {
-    rows++;
+  /** Checks a row's cells or its graves, and leaves the scanner at the next row. */
+  private void checkRow(StoredRow row, Section section, KeyScanner scanner, KeyScanner values) {
     NameKey previous = NameKey.START;
-    for (; scanner.isUnder(row.runsPrefix()); scanner.next()) {
-      NameKey last = row.reachOf(scanner.key());
+    long newest = Long.MIN_VALUE;
+    int runs = 0;
+    for (; scanner.isUnder(row.prefix(section)); scanner.next()) {
+      NameKey reach = row.placeIn(scanner.key());
       try {
-        checkRun(row, Run.decode(scanner.value(), row.definition()), previous, last);
+        Run run = Run.decode(scanner.value(), row.definition());
+        checkOrder(row, run, previous, reach);
+        newest = Math.max(newest, RowEditor.newestOf(run));
+        if (section == Section.RUNS) {
+          run.forEach(entry -> checkCell(row, entry, values));
+        }
       } catch (IndexOutOfBoundsException | InvalidValueException e) {
         report(row, "a run of cells cannot be read");
       }
-      previous = last;
+      previous = reach;
+      runs++;
     }
-    if (!previous.equals(NameKey.END)) {
-      report(row, "its last run is missing");
+    if (section == Section.RUNS) {
+      rows++;
+      if (!previous.equals(NameKey.END)) {
+        report(row, "its last run is missing");
+      }
+    }
+    if (hasSummaries && (runs > 1 || section == Section.GRAVES)) {
+      RowSummary summary = RowSummary.read(database, row);
+      if (newest
+          > (section == Section.RUNS
+              ? summary.newestCell().orElse(Long.MIN_VALUE)
+              : summary.newestDeletion())) {
+        report(row, "it holds a newer timestamp than its summary says");
+      }
     }
   }
 
-  private void checkRun(StoredRow row, List<Cell> run, NameKey after, NameKey last) {
+  private void checkOrder(StoredRow row, Run run, NameKey after, NameKey reach) {
     NameKey previous = after;
-    for (Cell cell : run) {
-      cells++;
-      row.definition().comparator().validate(cell.name());
-      NameKey place = row.placeOf(cell.name());
-      if (!previous.isBefore(place) || last.isBefore(place)) {
-        report(row, "cell " + cell.name() + " is out of order");
+    for (Entry entry : run) {
+      NameKey place = row.placeOf(entry.name());
+      if (!previous.isBefore(place) || reach.isBefore(place)) {
+        report(row, "cell " + entry.name() + " is out of order");
       }
       previous = place;
     }
-    for (Map.Entry<Bytes, Bytes> entry :
-        StoredIndex.entriesOf(row.table().indexes(), row, run).entrySet()) {
-      if (entry.getValue().equals(database.get(entry.getKey()))) {
-        indexEntries++;
-      } else {
-        report(row, "cell " + entry.getValue() + " is missing from its index");
-      }
+  }
+
+  private void checkCell(StoredRow row, Entry entry, KeyScanner values) {
+    cells++;
+    row.definition().comparator().validate(entry.name());
+    if (entry.isApart()
+        && LargeValues.read(row, entry, values).length() != LargeValues.lengthOf(entry)) {
+      report(row, "the value of cell " + entry.name() + " has the wrong length");
     }
+    StoredIndex.forEachKey(
+        row.table().indexes(),
+        row,
+        entry,
+        () -> values,
+        key -> {
+          if (entry.name().equals(database.get(key))) {
+            indexEntries++;
+          } else {
+            report(row, "cell " + entry.name() + " is missing from its index");
+          }
+        });
   }
 
   private long countEntries(StoredIndex index) {
@@ -104,7 +138,7 @@ final class Checker {
   }
 
   private void report(StoredRow row, String problem) {
-    report(row.definition() + ", row " + row.key() + ": " + problem);
+    report(row + ": " + problem);
   }
 
   private void report(String problem) {

@@ -142,6 +142,7 @@ final class DataDirectory implements AutoCloseable {
     DataDirectory checkpoint = new DataDirectory(Files.createTempDirectory(checkpoints, ""));
     try {
       linker.accept(checkpoint.database());
+      CommitLog.createEmpty(checkpoint.log());
       Files.writeString(checkpoint.path.resolve(Label.FILE), label().text());
       return checkpoint.path;
     } catch (IOException | RuntimeException e) {
@@ -242,6 +243,12 @@ final class DataDirectory implements AutoCloseable {
     inspect(files, Opening.READ_ONLY, (database, shadow) -> SchemaRecords.spacesIn(database));
     files.cutUnfinishedEnds();
     Directories.delete(path.resolve(CHECKPOINTS));
+    if (label.usesRocksLog()) {
+      openDatabase(Opening.FORMAT_1, settings).close();
+      // From here on an older release must keep out, since the store goes on to change the rows.
+      Directories.replace(
+          path.resolve(Label.FILE), new Label(Label.FORMAT, label.partitioner()).text());
+    }
     return openDatabase(Opening.EXISTING, settings);
   }
 
@@ -271,6 +278,7 @@ final class DataDirectory implements AutoCloseable {
     try (Shadow shadow = new Shadow(files)) {
       try {
         Database database = shadow.open(opening);
+        CommitLog.verify(log(), database, files.manifest().file().path());
         SchemaRecords.load(database);
         return inspection.of(database, shadow);
       } catch (DamageException | RuntimeException e) {

@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.Checkpoint;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.MutableColumnFamilyOptions;
+import org.rocksdb.MutableDBOptions;
 import org.rocksdb.Range;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -23,22 +27,32 @@ import org.rocksdb.RocksIterator;
 import org.rocksdb.SizeApproximationFlag;
 import org.rocksdb.Slice;
 import org.rocksdb.WriteOptions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * RocksDB in this package's terms: {@link Bytes}, spans and unchecked failures. Using it after
  * {@link #close} is an exception, where RocksDB itself would crash the JVM.
  */
 class Database implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+
+  /** Readers cross deleted keys one by one, and only a flush starts their removal. */
+  private static final int MOST_UNFLUSHED_DELETIONS = 512;
+
+  private static final int DESCRIPTORS_FOR_LOGS = 16;
+  private static final int MOST_OPEN_FILES = 4_000;
+
   private final DatabaseOptions options;
   private final RocksDB rocks;
-  private final WriteOptions unsynced = new WriteOptions();
+  private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
   private final UseCount uses = new UseCount();
 
   /** Refreshing an iterator is cheaper than making one. */
   private final Deque<RocksIterator> idleIterators = new ConcurrentLinkedDeque<>();
 
-  /** RocksDB's own queue of writers spins, which costs more than waiting here. */
-  private final Object writeTurn = new Object();
+  private final AtomicLong unflushedDeletions = new AtomicLong();
+  private boolean compactsNoMore;
 
   @FunctionalInterface
   private interface Query<T extends @Nullable Object> {
@@ -122,16 +136,52 @@ class Database implements AutoCloseable {
         });
   }
 
-  /** Applies all of a batch or none. It is then in the log, but not yet synced. */
+  /** Applies all of a batch or none. A crash loses it, with all later ones, until a flush. */
   void write(KeyBatch batch) {
-    synchronized (writeTurn) {
-      run(() -> rocks.write(unsynced, batch.get()));
+    run(() -> rocks.write(unlogged, batch.get()));
+    unflushedDeletions.addAndGet(batch.deletions());
+  }
+
+  /** Writes all that is in RocksDB's memory to its files. */
+  void flush() {
+    unflushedDeletions.set(0);
+    try (FlushOptions atOnce = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
+      run(() -> rocks.flush(atOnce));
+    }
+    dropIdleIterators();
+  }
+
+  boolean holdsManyDeletions() {
+    return unflushedDeletions.get() > MOST_UNFLUSHED_DELETIONS;
+  }
+
+  /**
+   * A compaction that meets damage would be tried for ever, and writes would come to a stop behind
+   * it. Without compactions they go on, though files pile up and reads grow slower.
+   */
+  synchronized void stopCompactingIfDamaged() {
+    if (options.compactionMetDamage() && !compactsNoMore) {
+      run(
+          () ->
+              rocks.setOptions(
+                  MutableColumnFamilyOptions.builder().setDisableAutoCompactions(true).build()));
+      compactsNoMore = true;
+      LOG.error(
+          "A table file is damaged, so files are no longer compacted. Writes go on, but"
+              + " reads will grow slower: run `heirloom salvage`, or restore a backup");
     }
   }
 
-  /** Forces all that was written so far onto the disk. */
-  void syncLog() {
-    run(rocks::syncWal);
+  /** Lets RocksDB keep files open within a quarter of the process's descriptors. */
+  void shareDescriptors(long descriptors) {
+    int files =
+        (int) Math.max(20, Math.min(descriptors / 4 - DESCRIPTORS_FOR_LOGS, MOST_OPEN_FILES));
+    run(() -> rocks.setDBOptions(MutableDBOptions.builder().setMaxOpenFiles(files).build()));
+  }
+
+  /** How many cursors and calls use the database now. */
+  int users() {
+    return uses.users.get();
   }
 
   /** An idle iterator keeps old files and write buffers alive. */
@@ -161,7 +211,13 @@ class Database implements AutoCloseable {
     try (Slice from = new Slice(span.from().toArray());
         Slice to = new Slice(span.to().toArray())) {
       List<Range> ranges = List.of(new Range(from, to));
-      return ask(() -> rocks.getApproximateSizes(ranges, SizeApproximationFlag.INCLUDE_FILES)[0]);
+      return ask(
+          () ->
+              rocks
+                  .getApproximateSizes(
+                      ranges,
+                      SizeApproximationFlag.INCLUDE_FILES,
+                      SizeApproximationFlag.INCLUDE_MEMTABLES)[0]);
     }
   }
 
@@ -184,7 +240,7 @@ class Database implements AutoCloseable {
     if (uses.refuseNewAndAwaitNone()) {
       dropIdleIterators();
       rocks.close();
-      unsynced.close();
+      unlogged.close();
       options.close();
     }
   }

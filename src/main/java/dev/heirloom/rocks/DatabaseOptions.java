@@ -3,7 +3,9 @@ package dev.heirloom.rocks;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import org.rocksdb.AbstractEventListener;
 import org.rocksdb.AbstractNativeReference;
+import org.rocksdb.BackgroundErrorReason;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionOptions;
@@ -12,6 +14,7 @@ import org.rocksdb.HyperClockCache;
 import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
+import org.rocksdb.Status;
 import org.rocksdb.StringAppendOperator;
 import org.rocksdb.TablePropertiesCollectorFactory;
 import org.rocksdb.WALRecoveryMode;
@@ -23,21 +26,22 @@ final class DatabaseOptions implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger("rocksdb");
   private static final long MEBIBYTE = 1 << 20;
 
+  /** This fits the usual limit of 1,024 descriptors. Looking up the real one would slow a start. */
+  private static final int FIRST_OPEN_FILES = 200;
+
   // These leave the cache's table and its number of shards to RocksDB.
   private static final long SIZE_TO_FIT = 0;
   private static final int SHARD_TO_FIT = -1;
 
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
+  private final DamageListener damage = new DamageListener();
   private final Options options = own(new Options());
 
   /** What is known of the database. */
   enum Opening {
     NEW,
-    /** A bad record in its log is refused. RocksDB's default would drop all that follows. */
     EXISTING,
-    /** Its log ends in a bad record, which is dropped. */
-    TORN,
-    /** As {@link #EXISTING}, for a database whose last writes may be in RocksDB's own log. */
+    /** It may have writes in RocksDB's own log, which opening moves to table files. */
     FORMAT_1,
     /** No file is changed. */
     READ_ONLY,
@@ -49,17 +53,19 @@ final class DatabaseOptions implements AutoCloseable {
     options
         .setCreateIfMissing(opening == Opening.NEW)
         .setDisableAutoCompactions(opening == Opening.SHADOW)
-        .setWalRecoveryMode(
-            opening == Opening.TORN
-                ? WALRecoveryMode.PointInTimeRecovery
-                : WALRecoveryMode.TolerateCorruptedTailRecords)
+        .setWalRecoveryMode(WALRecoveryMode.TolerateCorruptedTailRecords)
         .setMergeOperator(own(new StringAppendOperator("")))
+        // Otherwise one bad block, or one failure to open a file, stops all writes for good.
+        .setParanoidChecks(opening != Opening.NEW && opening != Opening.EXISTING)
+        .setListeners(List.of(own(damage)))
+        // What is in memory is also in the commit log, or can be worked out again.
+        .setAvoidFlushDuringShutdown(true)
         .setWriteBufferSize(64 * MEBIBYTE)
         .setMaxWriteBufferNumber(2)
         .setAllowConcurrentMemtableWrite(false)
         // Reserving room for the log and manifest would make an empty store look large.
         .setAllowFAllocate(false)
-        .setMaxOpenFiles(1_000)
+        .setMaxOpenFiles(FIRST_OPEN_FILES)
         .setStatsDumpPeriodSec(0)
         .setStatsPersistPeriodSec(0)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
@@ -77,6 +83,10 @@ final class DatabaseOptions implements AutoCloseable {
 
   Options get() {
     return options;
+  }
+
+  boolean compactionMetDamage() {
+    return damage.met;
   }
 
   @Override
@@ -101,6 +111,22 @@ final class DatabaseOptions implements AutoCloseable {
   private <T extends AbstractNativeReference> T own(T reference) {
     owned.add(reference);
     return reference;
+  }
+
+  private static final class DamageListener extends AbstractEventListener {
+    private volatile boolean met;
+
+    DamageListener() {
+      super(EnabledEventCallback.ON_BACKGROUND_ERROR);
+    }
+
+    @Override
+    public void onBackgroundError(BackgroundErrorReason reason, Status status) {
+      if (reason == BackgroundErrorReason.COMPACTION
+          && status.getCode() == Status.Code.Corruption) {
+        met = true;
+      }
+    }
   }
 
   /**

@@ -9,11 +9,38 @@ import org.slf4j.LoggerFactory;
 /** Repeats chores in the background, each on a thread of its own so that none delays another. */
 final class Housekeeping {
   private static final Logger LOG = LoggerFactory.getLogger(Housekeeping.class);
-  private static final int SECONDS_BETWEEN = 10;
+
+  static final int SECONDS_BETWEEN = 10;
 
   private final List<Thread> threads = new ArrayList<>();
 
+  /** One round of a chore, which includes waiting until there is something to do. */
+  @FunctionalInterface
+  interface Round {
+    void run() throws InterruptedException;
+  }
+
+  /** Runs a chore every {@link #SECONDS_BETWEEN} seconds. */
   void repeat(String name, Runnable chore) {
+    loop(
+        name,
+        () -> {
+          TimeUnit.SECONDS.sleep(SECONDS_BETWEEN);
+          chore.run();
+        });
+  }
+
+  /** Runs a chore in a few seconds, and again until it has succeeded. */
+  void once(String name, Runnable chore) {
+    repeat(
+        name,
+        () -> {
+          chore.run();
+          Thread.currentThread().interrupt();
+        });
+  }
+
+  void loop(String name, Round chore) {
     Thread thread = new Thread(() -> repeatUntilInterrupted(name, chore), "heirloom-" + name);
     thread.setDaemon(true);
     threads.add(thread);
@@ -33,17 +60,24 @@ final class Housekeeping {
     }
   }
 
-  private static void repeatUntilInterrupted(String name, Runnable chore) {
+  /** A failure that lasts, such as a full disk, is logged when it begins and when it ends. */
+  private static void repeatUntilInterrupted(String name, Round chore) {
+    boolean failing = false;
     while (!Thread.currentThread().isInterrupted()) {
       try {
-        TimeUnit.SECONDS.sleep(SECONDS_BETWEEN);
+        TimeUnit.SECONDS.sleep(failing ? 1 : 0);
         chore.run();
+        if (failing) {
+          LOG.info("The background {} works again", name);
+        }
+        failing = false;
       } catch (InterruptedException e) {
         return;
       } catch (RuntimeException | OutOfMemoryError e) {
-        if (!Thread.currentThread().isInterrupted()) {
+        if (!failing && !Thread.currentThread().isInterrupted()) {
           LOG.error("The background {} failed, and will be tried again", name, e);
         }
+        failing = true;
       }
     }
   }

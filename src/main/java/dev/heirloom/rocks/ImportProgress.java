@@ -17,8 +17,8 @@ final class ImportProgress {
   /** The spaces that have a record, so that an ordinary write need not read. */
   private final Set<Integer> spaces = ConcurrentHashMap.newKeySet();
 
-  ImportProgress(Database database, Journal journal, StoredSchema schema) {
-    this.database = database;
+  ImportProgress(Journal journal, StoredSchema schema) {
+    this.database = journal.database();
     this.journal = journal;
     schema.tables().values().stream()
         .filter(table -> read(table).isPresent())
@@ -33,31 +33,30 @@ final class ImportProgress {
     return Optional.ofNullable(database.get(key(table)));
   }
 
-  /** The record must never outlast the writes that it speaks of, so they are flushed first. */
+  /** The record must never outlast the writes that it speaks of, so they are synced first. */
   synchronized void save(TableSpace table, Bytes record) {
-    journal.flush();
+    journal.sync();
     spaces.add(table.space());
     try (KeyBatch batch = new KeyBatch()) {
       batch.put(key(table), record);
-      database.write(batch);
+      journal.commit(batch);
     }
-    journal.flush();
+    journal.sync();
   }
 
   /** Called before each ordinary write, so that the write never outlasts the removal. */
   void remove(TableSpace table) {
     if (exists(table)) {
-      removeDurably(table);
+      removeNow(table);
     }
   }
 
-  private synchronized void removeDurably(TableSpace table) {
+  private synchronized void removeNow(TableSpace table) {
     if (exists(table)) {
       try (KeyBatch batch = new KeyBatch()) {
         batch.delete(key(table));
-        database.write(batch);
+        journal.commit(batch);
       }
-      journal.flush();
       spaces.remove(table.space());
     }
   }

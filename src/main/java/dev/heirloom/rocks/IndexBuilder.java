@@ -1,66 +1,72 @@
 package dev.heirloom.rocks;
 
-import dev.heirloom.model.Cell;
+import static java.util.Objects.requireNonNull;
+
+import dev.heirloom.model.KeyRange;
 import dev.heirloom.rocks.Keys.Section;
 import dev.heirloom.type.Bytes;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Fills new indexes from a table's cells. It locks a row for one run at a time, so writes go on.
- */
+/** Fills new indexes from a table's cells, a few runs at a turn, while writes go on. */
 final class IndexBuilder {
-  private final Database database;
-  private final RowLocks locks;
+  private static final int RUNS_FOR_A_TURN = 256;
+
+  private final Journal journal;
   private final TableSpace table;
   private final List<StoredIndex> indexes;
 
-  IndexBuilder(Database database, RowLocks locks, TableSpace table, List<StoredIndex> indexes) {
-    this.database = database;
-    this.locks = locks;
+  /** The key from which runs are still to be indexed, or null once there are none. */
+  private @Nullable Bytes next;
+
+  /** Writers must already be keeping the indexes. */
+  IndexBuilder(Journal journal, TableSpace table, List<StoredIndex> indexes) {
+    this.journal = journal;
     this.table = table;
     this.indexes = indexes;
+    this.next = Section.RUNS.in(table.space());
   }
 
-  IndexBuilder(Journal journal, TableSpace table, List<StoredIndex> indexes) {
-    this(journal.database, journal.locks, table, indexes);
-  }
-
-  void build() {
-    build(() -> true);
-  }
-
-  /** Returns early, leaving the indexes incomplete, once {@code stillWanted} says no. */
+  /**
+   * Returns once the indexes are complete and durable, or early, leaving them incomplete, once
+   * {@code stillWanted} says no.
+   */
   void build(BooleanSupplier stillWanted) {
+    journal.awaitCurrentWrite();
+    try (ReadView view = new ReadView(journal, 0)) {
+      if (view.rows(table, KeyRange.ALL).next() == null) {
+        return;
+      }
+    }
+    // Cells that were buffered before the indexes existed have no entries until they are folded.
+    journal.fold();
+    while (next != null && stillWanted.getAsBoolean()) {
+      journal.edit(this::indexSomeRuns);
+    }
+    journal.flush();
+  }
+
+  private void indexSomeRuns(EditSession session) {
     Bytes runs = Section.RUNS.in(table.space());
-    try (KeyScanner older = database.scan()) {
-      for (older.seek(runs); older.isUnder(runs) && stillWanted.getAsBoolean(); older.next()) {
-        StoredRow row = StoredRow.ofRun(table, older.key());
-        List<Cell> cells = Run.decode(older.value(), table.definition());
-        if (!entriesOf(row, cells).isEmpty()) {
-          indexAsItIsNow(row, row.placeOf(cells.get(0).name()), older.key());
-        }
+    KeyScanner scanner = session.scanner(Section.RUNS);
+    scanner.seek(requireNonNull(next));
+    Bytes done = runs;
+    for (int i = 0; i < RUNS_FOR_A_TURN && scanner.isUnder(runs); i++) {
+      StoredRow row = StoredRow.ofRun(table, scanner.key());
+      for (Entry entry : Run.decode(scanner.value(), table.definition())) {
+        StoredIndex.forEachKey(
+            indexes,
+            row,
+            entry,
+            () -> session.scanner(Section.LARGE_VALUES),
+            key -> session.batch().put(key, entry.name()));
       }
+      session.finishStep();
+      done = scanner.key();
+      scanner.next();
     }
-  }
-
-  /** The run may have changed or split since the snapshot, so its range is read again. */
-  private void indexAsItIsNow(StoredRow row, NameKey first, Bytes lastKey) {
-    try (RowLocks.Held held = locks.lock(row.key());
-        KeyScanner current = database.scan();
-        KeyBatch batch = new KeyBatch()) {
-      for (current.seek(row.runKey(first)); current.isUnder(row.runsPrefix()); current.next()) {
-        entriesOf(row, Run.decode(current.value(), table.definition())).forEach(batch::put);
-        if (current.key().compareTo(lastKey) >= 0) {
-          break;
-        }
-      }
-      database.write(batch);
-    }
-  }
-
-  private Map<Bytes, Bytes> entriesOf(StoredRow row, List<Cell> cells) {
-    return StoredIndex.entriesOf(indexes, row, cells);
+    // The following run may split before the next turn, so its present key would skip cells.
+    next = scanner.isUnder(runs) ? Keys.join(done, Bytes.ofHex("00")) : null;
   }
 }

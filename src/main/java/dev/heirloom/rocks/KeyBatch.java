@@ -7,23 +7,72 @@ import org.rocksdb.WriteBatch;
 
 /** Changes to keys, gathered outside the heap, that {@link Database#write} applies as one. */
 final class KeyBatch implements AutoCloseable {
-  private final WriteBatch batch = new WriteBatch();
+  /** RocksDB's work for a deleted range is like that for this many deleted keys. */
+  private static final int DELETIONS_IN_A_SPAN = 64;
+
+  private final WriteBatch batch;
+  private long bytes;
+  private long deletions;
+
+  KeyBatch() {
+    batch = new WriteBatch();
+  }
+
+  /** The reverse of {@link #encode}. */
+  KeyBatch(Bytes encoded) {
+    batch = new WriteBatch(encoded.toArray());
+  }
 
   void put(Bytes key, Bytes value) {
-    add(() -> batch.put(key.toArray(), value.toArray()));
+    add(key.length() + value.length(), () -> batch.put(key.toArray(), value.toArray()));
   }
 
   /** Adds to the end of a value without reading it. */
   void append(Bytes key, Bytes suffix) {
-    add(() -> batch.merge(key.toArray(), suffix.toArray()));
+    add(key.length() + suffix.length(), () -> batch.merge(key.toArray(), suffix.toArray()));
   }
 
   void delete(Bytes key) {
-    add(() -> batch.delete(key.toArray()));
+    deletions++;
+    add(key.length(), () -> batch.delete(key.toArray()));
   }
 
   void delete(Span span) {
-    add(() -> batch.deleteRange(span.from().toArray(), span.to().toArray()));
+    deletions += DELETIONS_IN_A_SPAN;
+    add(span.from().length(), () -> batch.deleteRange(span.from().toArray(), span.to().toArray()));
+  }
+
+  /** Roughly how much has been added. */
+  long bytes() {
+    return bytes;
+  }
+
+  long deletions() {
+    return deletions;
+  }
+
+  /** Sets the point to which {@link #rollBack} returns. */
+  void mark() {
+    batch.setSavePoint();
+  }
+
+  void rollBack() {
+    add(0, batch::rollbackToSavePoint);
+  }
+
+  void clear() {
+    batch.clear();
+    bytes = 0;
+    deletions = 0;
+  }
+
+  /** The batch as RocksDB would write it to its own log. */
+  Bytes encode() {
+    try {
+      return Bytes.wrap(batch.data());
+    } catch (RocksDBException e) {
+      throw Database.failure(e);
+    }
   }
 
   WriteBatch get() {
@@ -35,9 +84,10 @@ final class KeyBatch implements AutoCloseable {
     batch.close();
   }
 
-  private static void add(Database.Action step) {
+  private void add(int size, Database.Action step) {
     try {
       step.run();
+      bytes += size;
     } catch (RocksDBException e) {
       throw Database.failure(e);
     }

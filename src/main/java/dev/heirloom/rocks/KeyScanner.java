@@ -15,8 +15,11 @@ final class KeyScanner implements AutoCloseable {
   private @Nullable Bytes key;
   private @Nullable Bytes value;
 
-  /** No key lies strictly between this and the current one, so seeking there costs nothing. */
-  private Bytes gapStart = Bytes.EMPTY;
+  /**
+   * After a move forwards: no key lies strictly between this and the current one, or the end, so
+   * seeking there costs nothing.
+   */
+  private @Nullable Bytes gapStart;
 
   KeyScanner(RocksIterator iterator, Runnable release) {
     this.iterator = iterator;
@@ -25,7 +28,8 @@ final class KeyScanner implements AutoCloseable {
 
   /** Moves to the first key at or after {@code target}. */
   void seek(Bytes target) {
-    if (key == null || target.compareTo(gapStart) <= 0 || target.compareTo(key) > 0) {
+    int order = key == null ? -1 : target.compareTo(key);
+    if (order > 0 || (order < 0 && (gapStart == null || target.compareTo(gapStart) <= 0))) {
       open().seek(target.toArray());
       arrive(target);
     }
@@ -34,7 +38,7 @@ final class KeyScanner implements AutoCloseable {
   /** Moves to the last key at or before {@code target}. */
   void seekBackwards(Bytes target) {
     open().seekForPrev(target.toArray());
-    arrive(target);
+    arrive(null);
   }
 
   void next() {
@@ -44,9 +48,9 @@ final class KeyScanner implements AutoCloseable {
   }
 
   void previous() {
-    Bytes left = key();
+    Objects.requireNonNull(key);
     open().prev();
-    arrive(left);
+    arrive(null);
   }
 
   /** This scanner at each key from {@code first} on. Closing the cursor closes the scanner. */
@@ -107,7 +111,7 @@ final class KeyScanner implements AutoCloseable {
     return iterator;
   }
 
-  private void arrive(Bytes from) {
+  private void arrive(@Nullable Bytes from) {
     gapStart = from;
     value = null;
     key = iterator.isValid() ? Bytes.wrap(iterator.key()) : null;
@@ -115,6 +119,7 @@ final class KeyScanner implements AutoCloseable {
       try {
         iterator.status();
       } catch (RocksDBException e) {
+        gapStart = null;
         throw Database.failure(e);
       }
     }

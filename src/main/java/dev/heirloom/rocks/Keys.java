@@ -7,18 +7,23 @@ import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 
 /**
- * The layout of every RocksDB key. It is frozen: a change needs a new {@link DataDirectory#FORMAT}.
+ * The layout of every RocksDB key. It is frozen: a change needs a new {@link Label#FORMAT}.
  *
  * <pre>
  * space 00 name                   a part of the schema, in space 0
  * space 01 row place              a run: the cells up to and including this place
- * space 02 row                    the newest timestamp among the row's tombstones
+ * space 02 row                    the row's summary
  * space 02 row place              a tombstone that starts at this place
  * space 03 second row place       a reminder that a run has cells which expire by then
  * space 04 second row place       a reminder that a tombstone was made by then
  * space 05 term row place         an index entry, in the index's own space
  * space 06 space                  a dropped space that is not yet compacted, in space 0
+ * space 07 row place              a run of graves: cells that were deleted or have expired
+ * space 08 row place offset       a piece of a large value
  * space 09                        how far an import into the table has come
+ * space 0a second row place       a reminder that a run has graves which were made by then
+ * space 0b                        how much of the log is folded, in space 0
+ * space 0c                        the time by which data is purged, in space 0
  * </pre>
  *
  * A space is a number of four bytes. A row is its escaped token, 01 and its escaped key. A place is
@@ -40,7 +45,12 @@ final class Keys {
     TOMBSTONE_REMINDERS(4),
     INDEX(5),
     DROPPED_SPACES(6),
-    IMPORT_PROGRESS(9);
+    GRAVES(7),
+    LARGE_VALUES(8),
+    IMPORT_PROGRESS(9),
+    GRAVE_REMINDERS(10),
+    FOLD_PROGRESS(11),
+    PURGE_CLOCK(12);
 
     private final int tag;
 

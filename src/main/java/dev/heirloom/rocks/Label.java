@@ -13,7 +13,7 @@ record Label(int format, Partitioner partitioner) {
   static final String FILE = "heirloom.properties";
 
   /** What this release writes. It also reads all earlier formats. */
-  static final int FORMAT = 1;
+  static final int FORMAT = 2;
 
   static Label read(Path file) throws IOException {
     if (!Files.exists(file)) {

@@ -4,18 +4,19 @@ import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Token;
+import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Ring;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A ring of one node, whose splits come from counting rows. */
 final class LocalRing implements Ring {
-  private final Database database;
+  private final SnapshotReader reads;
   private final RocksCatalog catalog;
   private final Partitioner partitioner;
 
-  LocalRing(Database database, RocksCatalog catalog, Partitioner partitioner) {
-    this.database = database;
+  LocalRing(SnapshotReader reads, RocksCatalog catalog, Partitioner partitioner) {
+    this.reads = reads;
     this.catalog = catalog;
     this.partitioner = partitioner;
   }
@@ -37,9 +38,8 @@ final class LocalRing implements Ring {
     Token splitStart = start;
     Token previous = start;
     long rows = 0;
-    try (KeyScanner scanner = database.scan()) {
-      for (KeyRange range : KeyRange.between(start, end)) {
-        RowWalk walk = new RowWalk(scanner, catalog.stored(table), range);
+    for (KeyRange range : KeyRange.between(start, end)) {
+      try (Cursor<StoredRow> walk = reads.list(catalog.stored(table), range)) {
         for (StoredRow row = walk.next(); row != null; row = walk.next()) {
           Token token = Keys.tokenOfRow(row.encoded());
           if (rows >= Math.max(1, rowsPerSplit) && !token.equals(previous)) {

@@ -20,9 +20,11 @@ final class Reclaimer {
   private static final long WORTHWHILE_BYTES = 1 << 20;
 
   private final Database database;
+  private final Journal journal;
   private final Map<Integer, Long> freedBySpace = new ConcurrentHashMap<>();
 
-  Reclaimer(Database database) {
+  Reclaimer(Database database, Journal journal) {
+    this.journal = journal;
     this.database = database;
   }
 
@@ -42,8 +44,14 @@ final class Reclaimer {
   }
 
   void reclaim() {
-    for (Bytes note : notesOfDroppedSpaces()) {
+    List<Bytes> notes = notesOfDroppedSpaces();
+    if (!notes.isEmpty()) {
+      journal.flush();
+    }
+    for (Bytes note : notes) {
       int space = note.getInt(DROPPED.length());
+      // A fold that began before the drop may have written to the space since.
+      drop(space);
       database.compact(Span.ofSpace(space));
       freedBySpace.remove(space);
       try (KeyBatch batch = new KeyBatch()) {
@@ -61,6 +69,7 @@ final class Reclaimer {
   private void compactIfWorthwhile(int space, long freed) {
     Span span = Span.ofSpace(space);
     if (freed >= WORTHWHILE_BYTES && freed >= WORTHWHILE_SHARE * database.approximateBytes(span)) {
+      journal.flush();
       database.compact(span);
       freedBySpace.computeIfPresent(space, (same, now) -> now > freed ? now - freed : null);
     }

@@ -12,14 +12,6 @@ record Reminder(StoredRow row, NameKey place) {
   /** Times are rounded up to this many seconds, so that one visit serves many cells. */
   private static final int INTERVAL = 10;
 
-  static Bytes ofExpiry(StoredRow row, NameKey run, long expiresAt) {
-    return key(Section.EXPIRY_REMINDERS, expiresAt, row, run);
-  }
-
-  static Bytes ofTombstone(StoredRow row, Tombstone tombstone) {
-    return key(Section.TOMBSTONE_REMINDERS, tombstone.madeAt(), row, tombstone.from());
-  }
-
   /** The keys of a table's reminders of one kind, up to and including {@code second}. */
   static Span upTo(long second, Section kind, TableSpace table) {
     return new Span(kind.in(table.space()), prefix(kind, table, second + 1));
@@ -31,7 +23,7 @@ record Reminder(StoredRow row, NameKey place) {
     return new Reminder(row, NameKey.inKey(key, rowOffset + row.encoded().length()));
   }
 
-  private static Bytes key(Section kind, long second, StoredRow row, NameKey place) {
+  static Bytes key(Section kind, long second, StoredRow row, NameKey place) {
     long due = Math.floorDiv(second + INTERVAL - 1, INTERVAL) * INTERVAL;
     return Keys.join(prefix(kind, row.table(), due), row.encoded(), place.bytes());
   }

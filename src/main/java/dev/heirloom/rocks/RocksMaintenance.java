@@ -46,7 +46,7 @@ public final class RocksMaintenance {
       return directory.inspect(
           Opening.SHADOW,
           (database, shadow) -> {
-            Report found = new Checker(database).check();
+            Report found = RocksStore.check(directory, database);
             List<String> problems = found.problems.stream().map(shadow::withRealPaths).toList();
             return new Report(found.tables, found.rows, found.cells, found.indexEntries, problems);
           });

@@ -12,6 +12,8 @@ import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.rocks.RocksSettings.Sync;
+import dev.heirloom.server.Limits;
+import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Catalog;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Ring;
@@ -20,49 +22,87 @@ import dev.heirloom.store.Store;
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
-/** The embedded store: one copy of the data, in one directory. Every write is atomic as a whole. */
+/**
+ * The embedded store: one copy of the data, in one directory. A crash keeps all of a write or none.
+ */
 public final class RocksStore implements Store {
   private final DataDirectory directory;
   private final Database database;
   private final RocksSettings settings;
-  private final Timestamps clock;
-  private final RowLocks locks = new RowLocks();
   private final Housekeeping housekeeping = new Housekeeping();
   private final AtomicBoolean closed = new AtomicBoolean();
-  private final Reclaimer reclaimer;
+  private final Journal journal;
+  private final Runnable sync;
   private final RocksCatalog catalog;
   private final KeptTables kept;
+  private final ImportProgress imports;
   private final Ring ring;
   private final SnapshotReader reads;
-  private final EditCommitter writes;
-  private final Sweeper sweeper;
-  private final GroupSync sync;
-  private final Journal journal;
-  private final ImportProgress imports;
+  private final RowWrites writes;
+  private final PurgeClock purgeClock;
 
-  RocksStore(DataDirectory directory, Database database, RocksSettings settings, Timestamps clock) {
+  /** A store that does nothing in the background. */
+  RocksStore(DataDirectory directory, Database database, RocksSettings settings, Timestamps clock)
+      throws IOException {
+    this(
+        directory,
+        Journal.resume(database, new CommitLog(directory.log()), Portions.USUAL),
+        settings,
+        clock);
+  }
+
+  RocksStore(DataDirectory directory, Journal journal, RocksSettings settings, Timestamps clock)
+      throws IOException {
     this.directory = directory;
-    this.database = database;
+    this.database = journal.database();
     this.settings = settings;
-    this.clock = clock;
-    journal = new Journal(database, locks);
-    reclaimer = new Reclaimer(database);
-    catalog = new RocksCatalog(database, journal, locks, reclaimer, settings.keepFor(), clock);
+    this.journal = journal;
+    this.sync = journal::sync;
+    RowLocks locks = new RowLocks();
+    try {
+      catalog =
+          new RocksCatalog(
+              database, journal, locks, journal.reclaimer(), settings.keepFor(), clock);
+      journal.replayRows(catalog::tableIn);
+      imports = new ImportProgress(journal, catalog.forWriting());
+      purgeClock = new PurgeClock(database, clock);
+      if (journal.isUnused()) {
+        catalog
+            .forWriting()
+            .tables()
+            .values()
+            .forEach(table -> new FormatUpgrade(journal, table).run());
+        journal.flush();
+      }
+    } catch (IOException | RuntimeException e) {
+      journal.close();
+      throw e;
+    }
     kept = new KeptTables(this, catalog, journal, database);
-    imports = new ImportProgress(database, journal, catalog.forWriting());
-    ring = new LocalRing(database, catalog, settings.partitioner());
-    reads = new SnapshotReader(database, catalog, clock);
-    writes = new EditCommitter(database, reclaimer);
-    sweeper = new Sweeper(database, catalog, locks, writes, reclaimer, clock);
-    sync = new GroupSync(database::syncLog);
-    housekeeping.repeat("sync", sync::await);
-    housekeeping.repeat("tidying", this::tidy);
+    reads = new SnapshotReader(journal, catalog, clock);
+    ring = new LocalRing(reads, catalog, settings.partitioner());
+    writes = new RowWrites(journal, locks, imports, clock);
+  }
+
+  /**
+   * A store for reading, over a throwaway database and the directory's real log, which it leaves
+   * untouched. It takes every sound record, and reports the rest.
+   */
+  static RocksStore inspect(
+      DataDirectory directory,
+      Database shadow,
+      RocksSettings settings,
+      Timestamps clock,
+      Consumer<DamageException> onDamage)
+      throws IOException {
+    return new RocksStore(
+        directory, Journal.inspect(shadow, directory.log(), onDamage), settings, clock);
   }
 
   /**
@@ -76,8 +116,10 @@ public final class RocksStore implements Store {
     DataDirectory directory = new DataDirectory(path);
     Database database = directory.open(settings);
     try {
-      return new RocksStore(directory, database, settings, clock);
-    } catch (RuntimeException e) {
+      RocksStore store = new RocksStore(directory, database, settings, clock);
+      store.startHousekeeping();
+      return store;
+    } catch (IOException | RuntimeException e) {
       database.close();
       directory.close();
       throw directory.refusal(e, e.getMessage());
@@ -129,27 +171,18 @@ public final class RocksStore implements Store {
 
   @Override
   public void write(List<RowMutation> mutations, Atomicity atomicity, Consistency consistency) {
-    Bytes[] keys = new Bytes[mutations.size()];
-    Arrays.setAll(keys, i -> mutations.get(i).key());
-    try (RowLocks.Held held = locks.lock(keys)) {
-      apply(mutations, 0, consistency);
+    List<RowChanges> changes = new ArrayList<>(mutations.size());
+    for (RowMutation mutation : mutations) {
+      changes.add(changesOf(mutation, consistency));
     }
+    writes.write(changes);
     awaitDurable();
   }
 
   @Override
   public CasResult compareAndSet(
       Condition condition, RowMutation mutation, Consistency serial, Consistency commit) {
-    Table table = mutation.table();
-    CasResult result;
-    try (RowLocks.Held held = locks.lock(mutation.key())) {
-      List<Cell> current = read(table, mutation.key(), condition.selection(), commit).toList();
-      boolean holds = condition.holdsFor(current, table.comparator());
-      if (holds) {
-        apply(List.of(mutation), clock.next(), commit);
-      }
-      result = new CasResult(holds, holds ? List.of() : current);
-    }
+    CasResult result = writes.compareAndSet(condition, changesOf(mutation, commit));
     // A refusal too must rest only on writes that will last.
     awaitDurable();
     return result;
@@ -186,72 +219,84 @@ public final class RocksStore implements Store {
   }
 
   public BulkWriter bulk() {
-    return new BulkWriter(catalog, imports, this::writeExactly);
+    return new BulkWriter(catalog, imports, journal, settings.partitioner());
   }
 
-  private void writeExactly(Table table, List<BulkWriter.Part> parts) {
-    try (RowLocks.Held held =
-            locks.lock(parts.stream().map(BulkWriter.Part::key).toArray(Bytes[]::new));
-        KeyBatch batch = new KeyBatch()) {
-      TableSpace stored = catalog.forWriting().stored(table);
-      Map<Bytes, RowEdit> edits = new HashMap<>();
-      for (BulkWriter.Part part : parts) {
-        RowEdit edit = edits.computeIfAbsent(part.key(), key -> new RowEdit(row(stored, key)));
-        part.cells().forEach(edit::add);
-        part.deletions()
-            .forEach(each -> edit.delete(each.range(), each.range().timestamp(), each.second()));
-      }
-      writes.commit(edits.values(), batch);
-    }
+  /** How many cursors are open, with any calls into RocksDB that are under way. */
+  public int openCursors() {
+    return database.users();
+  }
+
+  Journal journal() {
+    return journal;
+  }
+
+  /** Replays a log that has been verified into a throwaway database, and checks the outcome. */
+  static RocksMaintenance.Report check(DataDirectory directory, Database shadow)
+      throws IOException {
+    RocksSettings settings =
+        RocksSettings.DEFAULTS.withPartitioner(directory.label().partitioner());
+    return inspect(
+            directory, shadow, settings, new Timestamps(InstantSource.system()), damage -> {})
+        .check();
+  }
+
+  /** Folds the buffer, and checks all that the database then holds. */
+  RocksMaintenance.Report check() {
+    journal.fold();
+    return new Checker(database).check();
   }
 
   @Override
   public boolean isWritable() {
-    try (KeyBatch nothing = new KeyBatch()) {
-      database.write(nothing);
-      return true;
-    } catch (RequestException e) {
-      return false;
-    }
+    return journal.isWritable();
   }
 
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
       try (directory;
-          database) {
+          database;
+          journal) {
         housekeeping.stop(database::abortCompactions);
-        database.syncLog();
+        journal.finish();
       }
     }
   }
 
-  /** Removes what has expired or outlived gc_grace, and gives space back where that pays. */
-  void tidy() {
-    database.dropIdleIterators();
-    kept.freeExpired(clock.epochSecond());
-    sweeper.sweep(imports);
-    reclaimer.reclaim();
+  /** Removes what has expired or outlived gc_grace by {@code now}. */
+  void sweep(long now) {
+    new Sweeper(journal, imports).sweep(catalog.forWriting().tables().values(), now);
   }
 
-  private void apply(List<RowMutation> mutations, long timestampOrigin, Consistency consistency) {
-    StoredSchema schema = catalog.forWriting();
-    Map<Bytes, RowEdit> edits = new HashMap<>();
-    for (RowMutation mutation : mutations) {
-      StoredRow row = row(available(schema.stored(mutation.table()), consistency), mutation.key());
-      imports.remove(row.table());
-      edits
-          .computeIfAbsent(row.runsPrefix(), prefix -> new RowEdit(row))
-          .add(mutation.changes(), timestampOrigin, clock);
-    }
-    try (KeyBatch batch = new KeyBatch()) {
-      writes.commit(edits.values(), batch);
-    }
+  /** Gives back the space of what was removed, where that pays. */
+  void reclaim(long now) {
+    kept.freeExpired(now);
+    journal.reclaimer().reclaim();
+  }
+
+  private void startHousekeeping() {
+    housekeeping.loop("folding", journal::keepUp);
+    housekeeping.once("setup", () -> database.shareDescriptors(Limits.descriptors()));
+    housekeeping.repeat("sync", journal::sync);
+    housekeeping.repeat("upkeep", this::keepTime);
+    housekeeping.repeat("sweeping", () -> sweep(purgeClock.now()));
+    housekeeping.repeat("reclaiming", () -> reclaim(purgeClock.now()));
+  }
+
+  private void keepTime() {
+    database.dropIdleIterators();
+    purgeClock.tick(Housekeeping.SECONDS_BETWEEN);
+  }
+
+  private RowChanges changesOf(RowMutation mutation, Consistency consistency) {
+    TableSpace table = available(catalog.stored(mutation.table()), consistency);
+    return new RowChanges(row(table, mutation.key()), mutation.changes());
   }
 
   private void awaitDurable() {
     if (settings.sync() == Sync.ALWAYS) {
-      sync.await();
+      CallContext.current().syncBeforeAnswer(sync);
     }
   }
 

@@ -1,75 +1,100 @@
 package dev.heirloom.rocks;
 
-import dev.heirloom.model.Cell;
-import dev.heirloom.model.Change;
-import dev.heirloom.model.Timestamps;
+import dev.heirloom.model.Selection;
+import dev.heirloom.model.Slice;
+import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What a write does to one row, in the store's terms: cells at places, and tombstones. */
-final class RowEdit {
-  final StoredRow row;
-  final List<PlacedCell> cells = new ArrayList<>();
-  final Tombstones tombstones = new Tombstones();
+/**
+ * The net effect of some writes on one row. It is immutable, and applying it twice does no harm.
+ *
+ * @param entries sorted, one for each name, and none covered by the tombstones
+ */
+record RowEdit(List<Entry> entries, Tombstones tombstones) {
+  static final RowEdit NONE = new RowEdit(List.of(), Tombstones.NONE);
 
-  /** A cell to write. In a counter table its value is the amount to add. */
-  record PlacedCell(NameKey place, Cell cell) {}
-
-  RowEdit(StoredRow row) {
-    this.row = row;
-  }
-
-  /** Adds changes whose timestamps count from {@code origin}, which is 0 for a client's own. */
-  void add(List<Change> changes, long origin, Timestamps clock) {
-    Adder adder = new Adder(this, origin, clock, clock.epochSecond());
-    changes.forEach(change -> change.accept(adder));
-  }
-
-  private record Adder(RowEdit edit, long origin, Timestamps clock, long now)
-      implements Change.Visitor<Boolean> {
-    @Override
-    public Boolean put(Change.Put put) {
-      long expiresAt = put.ttl() == 0 ? Cell.NEVER : now + put.ttl();
-      return edit.add(
-          new Cell(put.name(), put.value(), origin + put.timestamp(), put.ttl(), expiresAt));
+  /** This edit and some later writes. It takes over the list of their entries. */
+  RowEdit with(List<Entry> arriving, List<Tombstone> deletions, StoredRow row) {
+    Tombstones all = deletions.isEmpty() ? tombstones : tombstones.with(deletions);
+    Entry.sortAndReconcile(arriving, row.definition().comparator(), Entry::newest);
+    if (!all.isEmpty()) {
+      arriving.removeIf(entry -> all.covers(entry, row));
     }
-
-    @Override
-    public Boolean increment(Change.Increment increment) {
-      return edit.add(new Cell(increment.name(), Bytes.ofLong(increment.delta()), clock.next()));
+    List<Entry> kept = entries;
+    if (!deletions.isEmpty()) {
+      kept = without(Tombstones.NONE.with(deletions), row);
     }
-
-    @Override
-    public Boolean delete(Change.Delete delete) {
-      boolean isCounter = edit.row.definition().isCounter();
-      edit.delete(delete.name(), isCounter ? Long.MAX_VALUE : origin + delete.timestamp(), now);
-      return true;
-    }
-
-    @Override
-    public Boolean deleteSlice(Change.DeleteSlice delete) {
-      edit.delete(delete, origin + delete.timestamp(), now);
-      return true;
-    }
+    return new RowEdit(merge(kept, arriving, row.definition().comparator()), all);
   }
 
-  void delete(Bytes name, long timestamp, long madeAt) {
-    NameKey place = row.placeOf(name);
-    tombstones.add(new Tombstone(place, place.successor(), timestamp, madeAt));
+  /** The selected entries, whatever the selection's limit. */
+  Cursor<Entry> select(Selection selection, DataType comparator) {
+    return new Cursor<>() {
+      private int slicesBegun;
+      private int low;
+      private int high;
+
+      @Override
+      public @Nullable Entry next() {
+        while (low >= high) {
+          if (slicesBegun == selection.slices().size()) {
+            return null;
+          }
+          Slice slice = RunCursor.sliceAt(slicesBegun++, selection);
+          Bytes first = slice.first();
+          Bytes last = slice.last();
+          low = first == null ? 0 : Run.countBefore(entries, first, 0, comparator);
+          high = last == null ? entries.size() : Run.countUpTo(entries, last, low, comparator);
+        }
+        return entries.get(selection.reversed() ? --high : low++);
+      }
+    };
   }
 
-  void delete(Change.DeleteSlice range, long timestamp, long madeAt) {
-    DataType comparator = row.definition().comparator();
-    NameKey first = NameKey.firstOf(range.slice(), comparator);
-    NameKey last = NameKey.lastOf(range.slice(), comparator);
-    NameKey from = range.sparesFirst() ? first.successor() : first;
-    NameKey to = range.sparesLast() ? last : last.successor();
-    tombstones.add(new Tombstone(from, to, timestamp, madeAt));
+  boolean isEmpty() {
+    return entries.isEmpty() && tombstones.isEmpty();
   }
 
-  boolean add(Cell cell) {
-    return cells.add(new PlacedCell(row.placeOf(cell.name()), cell));
+  @Nullable Entry find(Bytes name, DataType comparator) {
+    return Run.find(entries, name, comparator);
+  }
+
+  private List<Entry> without(Tombstones deletions, StoredRow row) {
+    List<Entry> kept = new ArrayList<>();
+    int seen = 0;
+    for (Tombstone tombstone : deletions.all()) {
+      int first = row.countBefore(tombstone.from(), entries, seen);
+      kept.addAll(entries.subList(seen, first));
+      seen = row.countBefore(tombstone.to(), entries, first);
+      for (Entry entry : entries.subList(first, seen)) {
+        if (entry.timestamp() > tombstone.timestamp()) {
+          kept.add(entry);
+        }
+      }
+    }
+    kept.addAll(entries.subList(seen, entries.size()));
+    return kept;
+  }
+
+  private static List<Entry> merge(List<Entry> older, List<Entry> newer, DataType comparator) {
+    if (older.isEmpty() || newer.isEmpty()) {
+      return older.isEmpty() ? newer : older;
+    }
+    List<Entry> merged = new ArrayList<>(older.size() + newer.size());
+    int copied = 0;
+    for (Entry entry : newer) {
+      int index = Run.countBefore(older, entry.name(), copied, comparator);
+      merged.addAll(older.subList(copied, index));
+      boolean isKnown =
+          index < older.size() && comparator.compare(older.get(index).name(), entry.name()) == 0;
+      merged.add(isKnown ? older.get(index).newest(entry) : entry);
+      copied = isKnown ? index + 1 : index;
+    }
+    merged.addAll(older.subList(copied, older.size()));
+    return merged;
   }
 }

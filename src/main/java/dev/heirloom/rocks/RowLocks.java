@@ -1,11 +1,14 @@
 package dev.heirloom.rocks;
 
-import dev.heirloom.type.Bytes;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Lets one writer at a time change the rows of a key, in any table. Readers need no lock. */
+/**
+ * Keeps other writers off a row between the read and the write of a counter or a condition. A lock
+ * is held only while a write is logged, never while its work is done, and readers need none.
+ */
 final class RowLocks {
   private static final int STRIPES = 1_024;
 
@@ -22,9 +25,9 @@ final class RowLocks {
   }
 
   /** All writers take their locks in one order, so none waits for another in a circle. */
-  Held lock(Bytes... keys) {
-    int[] chosen = new int[keys.length];
-    Arrays.setAll(chosen, i -> Math.floorMod(keys[i].hashCode(), STRIPES));
+  Held lock(List<RowChanges> writes) {
+    int[] chosen = new int[writes.size()];
+    Arrays.setAll(chosen, i -> Math.floorMod(writes.get(i).row().runsPrefix().hashCode(), STRIPES));
     Arrays.sort(chosen);
     for (int stripe : chosen) {
       stripes[stripe].lock();

@@ -1,7 +1,5 @@
 package dev.heirloom.rocks;
 
-import static java.util.Comparator.comparing;
-
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.ByteSink;
@@ -13,17 +11,22 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
-import java.util.function.Predicate;
+import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Neighbouring cells of a row: sorted, with one version of each, expired or not. It is immutable,
- * and keeps them encoded, so a cell costs little until it is asked for.
+ * Neighbouring entries of a row: sorted, with one for each name. It is immutable, and keeps them
+ * encoded, so an entry costs little until it is asked for.
+ *
+ * <p>A stored run is its sorted entries, followed by any that were appended since.
  */
-final class Run extends AbstractList<Cell> implements RandomAccess {
+final class Run extends AbstractList<Entry> implements RandomAccess {
   /** Each RocksDB call costs about as much as copying this many bytes. */
   private static final int LARGEST_UNSPLIT = 4_096;
 
-  private static final int USUAL_CELL_BYTES = 48;
+  private static final int USUAL_ENTRY_BYTES = 48;
 
   private final Table table;
   private final Bytes entries;
@@ -33,16 +36,27 @@ final class Run extends AbstractList<Cell> implements RandomAccess {
 
   private final int size;
 
+  /** Decides what becomes of an entry that is sorted into a run. */
+  @FunctionalInterface
+  interface Merger {
+    /** Writes what the run will hold under the name, if anything. */
+    void merge(@Nullable Entry present, Entry arriving, ByteSink out);
+  }
+
   /** Takes the sorted entries of {@code stored}, and ignores the appended ones. */
   private Run(Bytes stored, Table table) {
-    int[] found = new int[2 + Math.min(stored.length(), LARGEST_UNSPLIT) / USUAL_CELL_BYTES];
+    int[] found = new int[2 + Math.min(stored.length(), LARGEST_UNSPLIT) / USUAL_ENTRY_BYTES];
     int count = 0;
-    for (int entry = 0; entry < stored.length() && !RunFormat.isAppended(stored, entry); ) {
+    for (int start = 0; start < stored.length(); ) {
+      Entry entry = Entry.at(stored, start);
+      if (entry.isAppended()) {
+        break;
+      }
       if (++count == found.length) {
         found = Arrays.copyOf(found, 2 * count);
       }
-      entry = RunFormat.after(stored, entry);
-      found[count] = entry;
+      start = entry.end();
+      found[count] = start;
     }
     this.table = table;
     this.entries = stored;
@@ -55,13 +69,39 @@ final class Run extends AbstractList<Cell> implements RandomAccess {
     return sorted.starts[sorted.size] == stored.length() ? sorted : sorted.withAppended();
   }
 
-  /** How many of the cells in {@code stored} each reader has to sort in. */
-  static int countAppended(Bytes stored) {
-    int count = 0;
-    for (int entry = 0; entry < stored.length(); entry = RunFormat.after(stored, entry)) {
-      count += RunFormat.isAppended(stored, entry) ? 1 : 0;
+  /** How many of some sorted entries come before {@code name}, given that {@code known} do. */
+  static int countBefore(List<Entry> sorted, Bytes name, int known, DataType comparator) {
+    return countWhile(
+        known, sorted.size(), i -> comparator.compare(sorted.get(i).name(), name) < 0);
+  }
+
+  /** The same, counting the entry of that name too. */
+  static int countUpTo(List<Entry> sorted, Bytes name, int known, DataType comparator) {
+    return countWhile(
+        known, sorted.size(), i -> comparator.compare(sorted.get(i).name(), name) <= 0);
+  }
+
+  static @Nullable Entry find(List<Entry> sorted, Bytes name, DataType comparator) {
+    int index = countBefore(sorted, name, 0, comparator);
+    Entry next = index < sorted.size() ? sorted.get(index) : null;
+    return next != null && comparator.compare(next.name(), name) == 0 ? next : null;
+  }
+
+  /**
+   * A binary search for the first index at which {@code holds} is false. It tries the last index
+   * first, since slices and new cells so often lie beyond it.
+   */
+  static int countWhile(int known, int size, IntPredicate holds) {
+    int low = known;
+    int high = size;
+    for (int probe = high - 1; low < high; probe = (low + high) >>> 1) {
+      if (holds.test(probe)) {
+        low = probe + 1;
+      } else {
+        high = probe;
+      }
     }
-    return count;
+    return low;
   }
 
   Bytes encoded() {
@@ -74,67 +114,49 @@ final class Run extends AbstractList<Cell> implements RandomAccess {
   }
 
   @Override
-  public Cell get(int index) {
-    return RunFormat.cell(entries, starts[Objects.checkIndex(index, size)], starts[index + 1]);
+  public Entry get(int index) {
+    return new Entry(entries, starts[Objects.checkIndex(index, size)], starts[index + 1]);
   }
 
-  Bytes name(int index) {
-    return RunFormat.name(entries, starts[index]);
-  }
-
-  /** When the first of its cells expires. */
-  long firstExpiry() {
-    long first = Cell.NEVER;
-    for (int i = 0; i < size; i++) {
-      first = Math.min(first, RunFormat.expiresAt(entries, starts[i], starts[i + 1]));
-    }
-    return first;
-  }
-
-  /** How many cells sort before {@code name}, given that {@code known} do. */
-  int countBefore(Bytes name, int known) {
-    return countBelow(name, 0, known);
-  }
-
-  /** The same, with the cell of that name. */
-  int countUpTo(Bytes name, int known) {
-    return countBelow(name, 1, known);
-  }
-
-  /** This run with {@code arriving}, which are in order, sorted in and reconciled. */
-  Run with(List<Cell> arriving) {
+  /** This run with {@code arriving}, which are sorted and have distinct names. */
+  Run with(List<Entry> arriving, Merger merger) {
     DataType comparator = table.comparator();
-    ByteSink merged = new ByteSink(starts[size] + RunFormat.approximateSize(arriving));
+    int capacity = starts[size];
+    for (Entry entry : arriving) {
+      capacity += Math.min(entry.length(), LARGEST_UNSPLIT);
+    }
+    ByteSink merged = new ByteSink(capacity);
     int copied = 0;
-    for (int next = 0; next < arriving.size(); ) {
-      Cell cell = arriving.get(next++);
-      int index = countBefore(cell.name(), copied);
-      merged.put(entriesOf(copied, index));
-      copied = index;
-      if (copied < size && comparator.compare(name(copied), cell.name()) == 0) {
-        cell = reconcile(get(copied++), cell);
+    for (Entry entry : arriving) {
+      Entry present = null;
+      if (copied < size) {
+        Bytes name = entry.name();
+        // Cells that were written together tend to be overwritten or deleted together.
+        boolean isNext = comparator.compare(get(copied).name(), name) >= 0;
+        int index = isNext ? copied : countBefore(this, name, copied + 1, comparator);
+        merged.put(entriesOf(copied, index));
+        copied = index;
+        if (index < size && comparator.compare(get(index).name(), name) == 0) {
+          present = get(copied++);
+        }
       }
-      while (next < arriving.size()
-          && comparator.compare(arriving.get(next).name(), cell.name()) == 0) {
-        cell = reconcile(cell, arriving.get(next++));
-      }
-      RunFormat.putSorted(cell, merged);
+      merger.merge(present, entry, merged);
     }
     return new Run(merged.put(entriesOf(copied, size)).view(), table);
   }
 
-  Run without(Predicate<Cell> unwanted) {
-    ByteSink kept = new ByteSink(starts[size]);
-    for (int i = 0; i < size; i++) {
-      if (!unwanted.test(get(i))) {
-        kept.put(entriesOf(i, i + 1));
-      }
-    }
-    return new Run(kept.view(), table);
+  /** A run of whatever {@code copier} writes for each entry. */
+  Run rewritten(BiConsumer<Entry, ByteSink> copier) {
+    ByteSink out = new ByteSink(Math.min(starts[size], 2 * LARGEST_UNSPLIT));
+    forEach(entry -> copier.accept(entry, out));
+    return new Run(out.view(), table);
   }
 
-  /** One piece, or several of like size if the run has grown. A huge cell gets one to itself. */
+  /** One piece, or several of like size if the run has grown. */
   List<Run> pieces() {
+    if (starts[size] < LARGEST_UNSPLIT) {
+      return List.of(this);
+    }
     int share = starts[size] / (starts[size] / LARGEST_UNSPLIT + 1);
     List<Run> pieces = new ArrayList<>();
     int first = 0;
@@ -149,47 +171,26 @@ final class Run extends AbstractList<Cell> implements RandomAccess {
   }
 
   private Run withAppended() {
-    List<Cell> appended = new ArrayList<>();
-    for (int entry = starts[size]; entry < entries.length(); ) {
-      int end = RunFormat.after(entries, entry);
-      appended.add(RunFormat.cell(entries, entry, end));
-      entry = end;
-    }
-    appended.sort(comparing(Cell::name, table.comparator()));
-    return with(appended);
+    List<Entry> appended = new ArrayList<>();
+    Entry.split(entries.slice(starts[size], entries.length()), appended);
+    BinaryOperator<Entry> reconcile = table.isCounter() ? Run::sum : Entry::newest;
+    Entry.sortAndReconcile(appended, table.comparator(), reconcile);
+    return with(
+        appended,
+        (present, arriving, out) ->
+            (present == null ? arriving : reconcile.apply(present, arriving)).copyTo(out));
+  }
+
+  /** Format 1 appended a counter's increments. Format 2 appends nothing to a counter's run. */
+  private static Entry sum(Entry total, Entry increment) {
+    Bytes sum = Bytes.ofLong(total.value().getLong(0) + increment.value().getLong(0));
+    ByteSink out = new ByteSink();
+    Entry.encode(
+        new Cell(increment.name(), sum, Math.max(total.timestamp(), increment.timestamp())), out);
+    return Entry.at(out.view(), 0);
   }
 
   private Bytes entriesOf(int from, int to) {
     return entries.slice(starts[from], starts[to]);
-  }
-
-  /** How many cells compare with {@code name} below {@code order}. Most often it is all of them. */
-  private int countBelow(Bytes name, int order, int known) {
-    DataType comparator = table.comparator();
-    int low = known;
-    int high = size;
-    for (int probe = high - 1; low < high; probe = (low + high) >>> 1) {
-      if (Integer.signum(comparator.compare(name(probe), name)) < order) {
-        low = probe + 1;
-      } else {
-        high = probe;
-      }
-    }
-    return low;
-  }
-
-  private Cell reconcile(Cell old, Cell arriving) {
-    if (table.isCounter()) {
-      Bytes total = Bytes.ofLong(old.value().getLong(0) + arriving.value().getLong(0));
-      return new Cell(arriving.name(), total, Math.max(old.timestamp(), arriving.timestamp()));
-    }
-    int order = Long.compare(arriving.timestamp(), old.timestamp());
-    if (order == 0) {
-      order = arriving.value().compareSigned(old.value());
-    }
-    if (order == 0) {
-      order = Long.compare(arriving.expiresAt(), old.expiresAt());
-    }
-    return order > 0 ? arriving : old;
   }
 }

@@ -11,10 +11,10 @@ import dev.heirloom.rocks.Keys.Section;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.DataType;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Which entries a secondary index has: one for each cell that yields a term. */
@@ -70,19 +70,30 @@ final class StoredIndex {
         && includes(cellName);
   }
 
-  /** The keys and values of the entries that some cells of a row should have. */
-  static Map<Bytes, Bytes> entriesOf(List<StoredIndex> indexes, StoredRow row, List<Cell> cells) {
-    Map<Bytes, Bytes> entries = new HashMap<>();
+  /** The key of a cell's entry, whose value is the cell's name. */
+  @Nullable Bytes keyOf(StoredRow row, Cell cell) {
+    Bytes term = includes(cell.name()) ? termOf(row, cell) : null;
+    return term == null
+        ? null
+        : Keys.join(prefixOf(term), row.encoded(), row.placeOf(cell.name()).bytes());
+  }
+
+  /** Gives the keys that a stored cell has in some indexes. The scanner is for a large value. */
+  static void forEachKey(
+      List<StoredIndex> indexes,
+      StoredRow row,
+      Entry entry,
+      Supplier<KeyScanner> scanner,
+      Consumer<Bytes> action) {
     for (StoredIndex index : indexes) {
-      for (Cell cell : cells) {
-        Bytes term = index.includes(cell.name()) ? index.termOf(row, cell) : null;
-        if (term != null) {
-          Bytes place = row.placeOf(cell.name()).bytes();
-          entries.put(Keys.join(index.prefixOf(term), row.encoded(), place), cell.name());
+      if (index.includes(entry.name())) {
+        Bytes value = entry.isApart() ? LargeValues.read(row, entry, scanner.get()) : entry.value();
+        Bytes key = index.keyOf(row, entry.toCell(value));
+        if (key != null) {
+          action.accept(key);
         }
       }
     }
-    return entries;
   }
 
   private @Nullable Bytes termOf(StoredRow row, Cell cell) {

@@ -5,6 +5,8 @@ import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Table;
 import dev.heirloom.rocks.Keys.Section;
 import dev.heirloom.type.Bytes;
+import java.util.List;
+import java.util.function.IntPredicate;
 
 /**
  * Where one row lies, whether or not it exists. One that exists has a run at {@link NameKey#END}.
@@ -13,7 +15,7 @@ final class StoredRow {
   private final TableSpace table;
   private final Bytes runsPrefix;
 
-  private StoredRow(TableSpace table, Bytes runsPrefix) {
+  StoredRow(TableSpace table, Bytes runsPrefix) {
     this.table = table;
     this.runsPrefix = runsPrefix;
   }
@@ -57,20 +59,38 @@ final class StoredRow {
     return runsPrefix;
   }
 
-  Bytes runKey(NameKey last) {
-    return Keys.join(runsPrefix, last.bytes());
+  /** What the row's keys in a section start with. It is as long in every section. */
+  Bytes prefix(Section section) {
+    return section == Section.RUNS ? runsPrefix : Keys.join(section.in(table.space()), encoded());
   }
 
-  /** The reverse of {@link #runKey}. */
-  NameKey reachOf(Bytes runKey) {
-    return NameKey.inKey(runKey, runsPrefix.length());
+  Bytes key(Section section, NameKey place) {
+    return Keys.join(prefix(section), place.bytes());
   }
 
-  Bytes tombstonesPrefix() {
-    return Keys.join(Section.TOMBSTONES.in(table.space()), encoded());
+  Bytes runKey(NameKey reach) {
+    return Keys.join(runsPrefix, reach.bytes());
   }
 
-  Bytes tombstoneKey(NameKey from) {
-    return Keys.join(tombstonesPrefix(), from.bytes());
+  /** The reverse of {@link #key(Section, NameKey)}. */
+  NameKey placeIn(Bytes key) {
+    return NameKey.inKey(key, runsPrefix.length());
+  }
+
+  /** How many of some sorted entries lie before {@code place}, given that {@code known} do. */
+  int countBefore(NameKey place, List<Entry> sorted, int known) {
+    // A place is costly to work out, and the answer is mostly near, so the search widens in steps.
+    IntPredicate isBefore = i -> placeOf(sorted.get(i).name()).isBefore(place);
+    int low = known;
+    int step = 1;
+    for (; low + step <= sorted.size() && isBefore.test(low + step - 1); step *= 2) {
+      low += step;
+    }
+    return Run.countWhile(low, Math.min(low + step - 1, sorted.size()), isBefore);
+  }
+
+  @Override
+  public String toString() {
+    return definition() + ", row " + key();
   }
 }

@@ -8,11 +8,46 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Tombstones in memory, of which none overlaps another. */
+/** An immutable set of tombstones, of which none overlaps another. */
 final class Tombstones {
-  private final NavigableMap<NameKey, Tombstone> byStart = new TreeMap<>();
+  static final Tombstones NONE = new Tombstones(new TreeMap<>());
 
-  void add(Tombstone added) {
+  private final NavigableMap<NameKey, Tombstone> byStart;
+
+  private Tombstones(NavigableMap<NameKey, Tombstone> byStart) {
+    this.byStart = byStart;
+  }
+
+  Tombstones with(List<Tombstone> added) {
+    Tombstones all = new Tombstones(new TreeMap<>(byStart));
+    added.forEach(all::add);
+    return all;
+  }
+
+  /** What these cover from {@code place} on. */
+  Tombstones from(NameKey place) {
+    Tombstones rest = new Tombstones(new TreeMap<>(byStart.tailMap(place, true)));
+    Tombstone across = at(place);
+    if (across != null) {
+      rest.add(across.cutTo(place, across.to()));
+    }
+    return rest;
+  }
+
+  long newest() {
+    return all().stream().mapToLong(Tombstone::timestamp).max().orElse(Long.MIN_VALUE);
+  }
+
+  @Nullable Tombstone at(NameKey place) {
+    Tombstone nearest = lastStartingBy(place);
+    return nearest != null && place.isBefore(nearest.to()) ? nearest : null;
+  }
+
+  boolean covers(Entry entry, StoredRow row) {
+    return covers(row.placeOf(entry.name()), entry.timestamp());
+  }
+
+  private void add(Tombstone added) {
     if (!added.from().isBefore(added.to())) {
       return;
     }

@@ -45,7 +45,9 @@ class DurabilityTest {
 
   @BeforeEach
   void open(@TempDir Path directory) throws IOException {
-    test = new TestStore(directory, RocksSettings.DEFAULTS, Mockito::spy);
+    test =
+        new TestStore(
+            directory, RocksSettings.DEFAULTS, TestStore.TINY, Mockito::spy, Mockito::spy);
     table =
         test.create(
             Table.dense(TestStore.KEYSPACE, "t", ScalarType.UTF8, ScalarType.BYTES)
@@ -54,13 +56,13 @@ class DurabilityTest {
   }
 
   @AfterEach
-  void close() {
-    doCallRealMethod().when(test.database).syncLog();
+  void close() throws IOException {
+    doCallRealMethod().when(test.log).force(any());
     test.close();
   }
 
   @Test
-  void writersWaitForASyncThatBeganAfterTheirWriteAndShareIt() throws InterruptedException {
+  void writersWaitForASyncThatBeganAfterTheirWriteAndShareIt() throws Exception {
     Semaphore mayEnd = new Semaphore(0);
     AtomicInteger begun = new AtomicInteger();
     doAnswer(
@@ -69,8 +71,8 @@ class DurabilityTest {
               assertThat(mayEnd.tryAcquire(1, TimeUnit.MINUTES)).isTrue();
               return call.callRealMethod();
             })
-        .when(test.database)
-        .syncLog();
+        .when(test.log)
+        .force(any());
     Thread first = startWriter(0);
     await().until(() -> begun.get() == 1);
     List<Thread> later = IntStream.range(1, 9).mapToObj(this::startWriter).toList();
@@ -91,26 +93,38 @@ class DurabilityTest {
   }
 
   @Test
-  void aFailedSyncIsNoAcknowledgement() {
-    doThrow(FAULT).when(test.database).syncLog();
+  void aFailedSyncIsNoAcknowledgementAndNoLaterSyncIsTrustedBeforeAFlush() throws Exception {
+    doThrow(new IOException("I/O error")).doCallRealMethod().when(test.log).force(any());
 
     assertThatThrownBy(() -> put(0, VALUE, 1)).hasMessageContaining("I/O error");
+    assertThatThrownBy(() -> put(1, VALUE, 1)).hasMessageContaining("I/O error");
+    assertThat(test.store.isWritable()).isFalse();
+
+    test.store.journal().keepUp();
+    assertThat(test.store.isWritable()).isTrue();
+    put(2, VALUE, 1);
+    test.kill();
+    assertThat(test.rowKeys(table)).containsExactlyInAnyOrder(Bytes.ofInt(0), Bytes.ofInt(2));
   }
 
   @Test
-  void aFailedWriteMisleadsNoLaterOne() {
+  void aFailedFoldHidesNothingAndIsTakenUpAgain() {
     List<Change> splitting =
         IntStream.range(0, 100)
             .<Change>mapToObj(
                 i -> new Change.Put(Bytes.ofUtf8("z" + i), Bytes.wrap(new byte[200]), 1, 0))
             .toList();
-    doThrow(FAULT).doCallRealMethod().when(test.database).write(any());
-    assertThatThrownBy(() -> test.write(table, Bytes.ofInt(0), splitting)).isSameAs(FAULT);
-
+    test.write(table, Bytes.ofInt(0), splitting);
+    doThrow(FAULT).when(test.database).write(any());
+    assertThatThrownBy(test::fold).isSameAs(FAULT);
     put(0, VALUE, 1);
+    List<Cell> meanwhile = test.read(table, Bytes.ofInt(0), Selection.ALL);
 
-    assertThat(test.read(table, Bytes.ofInt(0), Selection.ALL.withReversed(true)))
-        .containsExactly(new Cell(NAME, VALUE, 1));
+    doCallRealMethod().when(test.database).write(any());
+    test.fold();
+
+    assertThat(meanwhile).hasSize(101).startsWith(new Cell(NAME, VALUE, 1));
+    assertThat(test.read(table, Bytes.ofInt(0), Selection.ALL)).isEqualTo(meanwhile);
     assertThat(test.problems()).isEmpty();
   }
 
@@ -137,7 +151,7 @@ class DurabilityTest {
     }
 
     assertThat(building.join().indexes()).hasSize(1);
-    assertThat(new Checker(test.database).check().indexEntries()).isEqualTo(200);
+    assertThat(test.store.check().indexEntries()).isEqualTo(200);
     assertThat(test.problems()).isEmpty();
   }
 

@@ -36,7 +36,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Plays seeded scripts on the store and on {@link ModelRow}s, with flushes, sweeps and restarts.
+ * Plays seeded scripts on the store and on {@link ModelRow}s, with folds, sweeps, kills and
+ * restarts.
  */
 class ModelTest {
   private static final List<Bytes> KEYS =
@@ -66,7 +67,13 @@ class ModelTest {
     RocksSettings settings =
         RocksSettings.DEFAULTS.withPartitioner(partitioner).withSync(RocksSettings.Sync.PERIODIC);
 
-    try (TestStore store = new TestStore(directory, settings, database -> database)) {
+    try (TestStore store =
+        new TestStore(
+            directory,
+            settings,
+            seed % 4 == 0 ? Portions.USUAL : TestStore.TINY,
+            database -> database,
+            log -> log)) {
       actual = store;
       ColumnSpec column = new ColumnSpec(names.get(0), ColumnSpec.Role.REGULAR, ScalarType.BYTES);
       table =
@@ -109,7 +116,7 @@ class ModelTest {
 
   /** Large enough that a row has many runs. */
   private Bytes value() {
-    int length = pick(List.of(0, 1, 300, 300, 300, 900, 5_000));
+    int length = pick(List.of(0, 1, 300, 300, 300, 900, 5_000, 5_000, 70_000));
     return Bytes.ofHex(pick(List.of("7f", "80")).repeat(length));
   }
 
@@ -118,7 +125,10 @@ class ModelTest {
       case 0 -> actual.restart();
       case 1 -> actual.flush();
       case 2, 3, 4 -> actual.advance(30);
-      case 5, 6, 7 -> actual.store.tidy();
+      case 5, 6, 7 -> actual.tidy();
+      case 9 -> actual.kill();
+      case 10, 11, 12, 13, 14, 15, 16, 17, 18, 19 -> actual.fold();
+      case 20, 21, 22 -> actual.store.journal().flush();
       case 8 -> {
         Index index = new Index("i", names.get(0), Index.Target.VALUES, Map.of());
         table =

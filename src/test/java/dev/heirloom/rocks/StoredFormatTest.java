@@ -6,6 +6,7 @@ import dev.heirloom.model.Change;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.Index;
 import dev.heirloom.model.Partitioner;
+import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
@@ -52,7 +53,7 @@ class StoredFormatTest {
               new Change.Put(text("i"), text("x"), 1, 0),
               new Change.Put(text("a"), text("y"), 2, 60),
               new Change.Delete(text("d"), 3),
-              new Change.Put(text("b"), text("z"), 4, 0))
+              new Change.DeleteSlice(new Slice(text("m"), text("n")), 4))
           .forEach(change -> test.write(table, text("r"), List.of(change)));
 
       assertThat(test.dataKeys().stream().map(key -> Map.entry(key, test.database.get(key))))
@@ -60,6 +61,17 @@ class StoredFormatTest {
               examples("^(0000000\\d [0-9a-f ]+)=(.*)").stream()
                   .map(line -> Map.entry(hex(line.group(1)), hex(line.group(2))))
                   .toList());
+
+      Bytes log =
+          Bytes.wrap(
+              Files.readAllBytes(
+                  CommitLog.segmentsIn(directory.resolve("log")).lastEntry().getValue()));
+      Bytes payload = hex(examples("^payload (.*)").get(0).group(1));
+      assertThat(log.toHex())
+          .contains(
+              Bytes.ofInt(payload.length()).toHex()
+                  + Bytes.ofInt(CommitLog.checksum(payload)).toHex())
+          .contains(payload.toHex());
     }
   }
 

@@ -63,7 +63,7 @@ class TidyingTest {
       default -> test.advance(60);
     }
     test.advance(GC_GRACE + 10);
-    test.store.tidy();
+    test.tidy();
 
     assertThat(test.dataKeys()).isEmpty();
     // RocksDB may delete the old files just after it reports that it has compacted them.
@@ -74,13 +74,13 @@ class TidyingTest {
   void aDeletionCoversLateWritesUntilGraceHasPassed() {
     test.write(table, KEY, List.of(new Change.DeleteSlice(Slice.ALL, 5)));
     test.advance(GC_GRACE - 1);
-    test.store.tidy();
+    test.tidy();
     fill(1, 1, 0);
     assertThat(test.read(table, KEY, Selection.ALL)).isEmpty();
     assertThat(test.rowKeys(table)).containsExactly(KEY);
 
     test.advance(11);
-    test.store.tidy();
+    test.tidy();
     assertThat(test.rowKeys(table)).isEmpty();
     fill(1, 1, 0);
     assertThat(test.read(table, KEY, Selection.ALL)).hasSize(1);
@@ -90,7 +90,7 @@ class TidyingTest {
   void aSweptCellStillBeatsOlderWrites() {
     fill(1, 1, 10);
     test.advance(20);
-    test.store.tidy();
+    test.tidy();
 
     test.write(table, KEY, List.of(new Change.Put(Bytes.ofLong(0), KEY, 4, 0)));
 
@@ -104,30 +104,34 @@ class TidyingTest {
     }
     for (int left = 2; left >= 0; left--) {
       test.advance(100);
-      test.store.tidy();
-      assertThat(new Checker(test.database).check().cells()).isEqualTo(left);
+      test.tidy();
+      assertThat(test.store.check().cells()).isEqualTo(left);
     }
   }
 
   @Test
   void readersOfAQueueMeetNothingOfWhatWasTaken() {
     fill(2_000, 100, 0);
+    test.fold();
     for (long taken = 0; taken < 1_999; taken++) {
       test.write(table, KEY, List.of(new Change.Delete(Bytes.ofLong(taken), 5)));
     }
 
     Bytes runs = Keys.Section.RUNS.in(1);
     assertThat(test.dataKeys()).filteredOn(key -> key.startsWith(runs)).hasSizeLessThanOrEqualTo(2);
-    assertThat(new Checker(test.database).check().cells()).isEqualTo(1);
+    assertThat(test.store.check().cells()).isEqualTo(1);
   }
 
   @Test
-  void smallCellsAheadOfAHugeOneShareARunOfTheirOwn() {
-    test.write(table, KEY, List.of(put(1 << 20, 100_000, 0)));
+  void aHugeValueStaysOutOfItsNeighboursRun() {
+    test.write(table, KEY, List.of(put(25, 100_000, 0)));
+    test.fold();
+    LongStream.range(0, 25).forEach(name -> test.write(table, KEY, List.of(put(2 * name, 1, 0))));
 
-    LongStream.range(0, 50).forEach(name -> test.write(table, KEY, List.of(put(name, 1, 0))));
-
-    assertThat(test.dataKeys()).hasSize(2);
+    assertThat(test.dataKeys())
+        .filteredOn(key -> key.startsWith(Keys.Section.RUNS.in(1)))
+        .singleElement()
+        .satisfies(key -> assertThat(test.database.get(key).length()).isLessThan(1_000));
   }
 
   private void fill(int cells, int valueBytes, int ttl) {
