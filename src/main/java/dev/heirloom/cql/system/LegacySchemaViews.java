@@ -10,6 +10,7 @@ import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
 import dev.heirloom.model.Tuning;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.UserType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -53,7 +54,7 @@ final class LegacySchemaViews {
               """
               (keyspace_name text, type_name text, field_names list<text>, field_types list<text>,
               PRIMARY KEY (keyspace_name, type_name))""",
-              keyspace -> Stream.empty()),
+              keyspace -> keyspace.types().values().stream().map(LegacySchemaViews::ofType)),
           View.empty(
               "schema_triggers",
               """
@@ -84,6 +85,13 @@ final class LegacySchemaViews {
         "durable_writes", keyspace.durableWrites(),
         "strategy_class", keyspace.replication().strategy(),
         "strategy_options", JSON.toJson(new TreeMap<>(keyspace.replication().options())));
+  }
+
+  private static Map<String, Object> ofType(UserType type) {
+    return Map.of(
+        "type_name", type.name(),
+        "field_names", type.fieldNames(),
+        "field_types", type.fieldTypes().stream().map(DataType::toString).toList());
   }
 
   private static Map<String, Object> ofTable(Table table) {
@@ -126,7 +134,7 @@ final class LegacySchemaViews {
     row.put("index_options", "null");
     for (Index index : stored.indexes()) {
       if (index.column().equals(column.id())) {
-        boolean isCql = stored.layout() == Layout.CQL;
+        boolean isCql = table.layout() == Layout.CQL;
         row.put("index_name", index.name());
         row.put("index_type", isCql ? "COMPOSITES" : "KEYS");
         row.put(
@@ -145,7 +153,7 @@ final class LegacySchemaViews {
       DataType whole = column.isPartitionKey() ? stored.keyType() : stored.comparator();
       return whole.equals(column.type()) ? Optional.empty() : Optional.of(column.position());
     }
-    boolean named = !table.cellNames().isDense() && stored.layout() != Layout.STATIC;
+    boolean named = !table.cellNames().isDense() && table.layout() != Layout.STATIC;
     return named ? Optional.of(table.clustering().size()) : Optional.empty();
   }
 }

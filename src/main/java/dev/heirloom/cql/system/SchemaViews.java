@@ -14,12 +14,14 @@ import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
 import dev.heirloom.model.Tuning;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +80,7 @@ final class SchemaViews {
               """
               (keyspace_name text, type_name text, field_names frozen<list<text>>,
               field_types frozen<list<text>>, PRIMARY KEY (keyspace_name, type_name))""",
-              keyspace -> Stream.empty()),
+              keyspace -> keyspace.types().values().stream().map(SchemaViews::ofType)),
           View.empty(
               "views",
               "(keyspace_name text, view_name text, base_table_id uuid, base_table_name text,"
@@ -127,6 +129,13 @@ final class SchemaViews {
         "blob");
   }
 
+  private static Map<String, Object> ofType(UserType type) {
+    return Map.of(
+        "type_name", type.name(),
+        "field_names", type.fieldNames(),
+        "field_types", type.fieldTypes().stream().map(SchemaViews::nameOf).toList());
+  }
+
   private static Map<String, Object> ofTable(CqlTable table) {
     TableOptions options = table.stored().options();
     Map<String, String> compression = new HashMap<>(CqlOptions.compression(options));
@@ -160,7 +169,7 @@ final class SchemaViews {
   private static List<String> flags(CqlTable table) {
     Table stored = table.stored();
     List<String> flags = new ArrayList<>();
-    if (stored.layout() == Layout.SUPER) {
+    if (table.layout() == Layout.SUPER) {
       flags.add("super");
     } else if (stored.comparator() instanceof CompositeType) {
       flags.add("compound");
@@ -178,27 +187,27 @@ final class SchemaViews {
     Table stored = table.stored();
     List<Column> columns = new ArrayList<>();
     for (Column column : table.columns()) {
-      boolean isStatic = stored.layout() == Layout.STATIC && !column.isPrimaryKey();
+      boolean isStatic = table.layout() == Layout.STATIC && !column.isPrimaryKey();
       columns.add(
           isStatic
               ? new Column(column.name(), column.id(), Role.STATIC, column.type(), 0)
               : column);
     }
     // Cassandra 3 lists more columns for a compact table than CQL shows, and drivers remove them.
-    if (stored.layout() == Layout.STATIC) {
+    if (table.layout() == Layout.STATIC) {
       List<DataType> names = stored.nameTypes();
       for (int i = 0; i < names.size(); i++) {
         columns.add(hidden(table, "column" + (i + 1), Role.CLUSTERING, names.get(i), i));
       }
       columns.add(hidden(table, "value", Role.REGULAR, stored.valueType(), 0));
-    } else if (stored.layout() == Layout.SUPER) {
+    } else if (table.layout() == Layout.SUPER) {
       List<DataType> entry = List.of(stored.cells().innerNameType(), stored.valueType());
       DataType subcolumns = new CollectionType(CollectionType.Kind.MAP, entry, false);
       columns.add(new Column("", Bytes.EMPTY, Role.REGULAR, subcolumns, 0));
     }
     Stream<Map<String, Object>> rows =
         columns.stream().map(column -> ofColumn(column, nameOf(column.type())));
-    if (stored.layout() == Layout.DENSE && columns.stream().allMatch(Column::isPrimaryKey)) {
+    if (table.layout() == Layout.DENSE && columns.stream().allMatch(Column::isPrimaryKey)) {
       Column value = hidden(table, "value", Role.REGULAR, stored.valueType(), 0);
       return Stream.concat(rows, Stream.of(ofColumn(value, "empty")));
     }
@@ -233,7 +242,7 @@ final class SchemaViews {
 
   private static Stream<Map<String, Object>> ofIndexes(CqlTable table) {
     List<Map<String, Object>> rows = new ArrayList<>();
-    String kind = table.stored().layout() == Layout.CQL ? "COMPOSITES" : "KEYS";
+    String kind = table.layout() == Layout.CQL ? "COMPOSITES" : "KEYS";
     for (Index index : table.stored().indexes()) {
       for (Column column : table.columns()) {
         if (column.id().equals(index.column())) {
@@ -246,10 +255,7 @@ final class SchemaViews {
   }
 
   private static String target(Index index, Column column, CqlTable table) {
-    String name =
-        column.name().matches("[a-z][a-z0-9_]*")
-            ? column.name()
-            : '"' + column.name().replace("\"", "\"\"") + '"';
+    String name = CqlText.quoteName(column.name());
     if (column.collection().isEmpty()) {
       return name;
     }

@@ -14,6 +14,7 @@ import dev.heirloom.store.Store;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -40,8 +41,12 @@ final class SizeEstimates {
   /** One for each server's range. */
   private static Stream<Map<String, Object>> rows(Table table, View.Facts facts) {
     Ring ring = facts.store().ring();
+    Set<String> tokens = facts.topology().tokenOwners(NodeViews.reached(facts.topology())).keySet();
+    // Drivers give a lone server the range from the minimum to itself, whatever its token is.
     List<String> ends =
-        List.copyOf(facts.topology().tokenOwners(NodeViews.reached(facts.topology())).keySet());
+        tokens.size() == 1
+            ? List.of(ring.partitioner().format(Token.MINIMUM))
+            : List.copyOf(tokens);
     long meanSize = meanSize(table, facts.store());
     return IntStream.range(0, ends.size())
         .mapToObj(
