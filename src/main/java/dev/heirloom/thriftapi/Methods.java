@@ -3,7 +3,6 @@ package dev.heirloom.thriftapi;
 import static dev.heirloom.model.Permissions.Right.READ;
 import static dev.heirloom.model.Permissions.Right.SCHEMA;
 import static dev.heirloom.model.Permissions.Right.WRITE;
-import static dev.heirloom.model.RequestException.invalid;
 import static dev.heirloom.thriftapi.AccessRule.anyRightOn;
 import static dev.heirloom.thriftapi.AccessRule.anyUser;
 import static dev.heirloom.thriftapi.AccessRule.nothing;
@@ -73,7 +72,7 @@ final class Methods {
   void addSession(SessionCalls calls) {
     does(login_args.class, nothing(), calls::login);
     does(set_keyspace_args.class, nothing(), calls::setKeyspace);
-    does(set_cql_version_args.class, nothing(), (session, args) -> {});
+    does(set_cql_version_args.class, nothing(), (session, args) -> session.chooseCql(args.version));
     returns(
         trace_next_query_args.class, anyUser(), (session, args) -> calls.traceNextQuery(session));
   }
@@ -176,13 +175,12 @@ final class Methods {
         });
     returns(prepare_cql3_query_args.class, anyUser(), calls::prepare);
     streams(execute_prepared_cql3_query_args.class, anyUser(), calls::executePrepared);
-    does(execute_cql_query_args.class, anyUser(), Methods::refuseCql2);
-    does(prepare_cql_query_args.class, anyUser(), Methods::refuseCql2);
-    does(execute_prepared_cql_query_args.class, anyUser(), Methods::refuseCql2);
   }
 
-  private static void refuseCql2(ThriftSession session, Object args) {
-    throw invalid("CQL2 has been removed in Cassandra 2.2. Please use CQL3 instead");
+  void addCql2(Cql2Calls calls) {
+    streams(execute_cql_query_args.class, anyUser(), calls::execute);
+    returns(prepare_cql_query_args.class, anyUser(), calls::prepare);
+    streams(execute_prepared_cql_query_args.class, anyUser(), calls::executePrepared);
   }
 
   /** Adds a method that writes its own answer, as the store yields it. */

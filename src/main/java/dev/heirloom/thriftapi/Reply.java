@@ -1,16 +1,21 @@
 package dev.heirloom.thriftapi;
 
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.Cursor;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import java.io.OutputStream;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
+import org.apache.thrift.TFieldIdEnum;
 import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TField;
+import org.apache.thrift.protocol.TList;
 import org.apache.thrift.protocol.TMessage;
 import org.apache.thrift.protocol.TMessageType;
 import org.apache.thrift.protocol.TProtocol;
+import org.apache.thrift.protocol.TType;
 import org.apache.thrift.transport.TIOStreamTransport;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +51,27 @@ final class Reply {
   /** Starts an answer whose result the caller writes field by field. */
   TProtocol beginResult() throws TException {
     return begin(TMessageType.REPLY);
+  }
+
+  static void beginField(TFieldIdEnum field, byte type, TProtocol out) throws TException {
+    out.writeFieldBegin(new TField(field.getFieldName(), type, field.getThriftFieldId()));
+  }
+
+  /** Writes a list of structs whose number is known only at its end. */
+  <T> void writeStructs(Cursor<T> items, TProtocol out, StructWriter<T> writer) throws TException {
+    out.writeListBegin(new TList(TType.STRUCT, 0));
+    int countAt = sink.size() - Integer.BYTES;
+    int count = 0;
+    for (T item = items.next(); item != null; item = items.next()) {
+      writer.write(item);
+      count++;
+    }
+    sink.setInt(countAt, count);
+  }
+
+  @FunctionalInterface
+  interface StructWriter<T> {
+    void write(T item) throws TException;
   }
 
   /** Fills in a count that was not known at first. The offset is what {@link #size} was then. */

@@ -37,8 +37,9 @@ public final class ThriftApi implements Protocol {
     methods.addWrites(new WriteCalls(store, services.clock()));
     methods.addCluster(new ClusterCalls(store.catalog(), services.topology()));
     methods.addSchema(new SchemaCalls(store.catalog()));
-    methods.addCql(
-        new CqlCalls(services.engine(), limits, services.topology().release()), sessions);
+    CqlCalls cql3 = new CqlCalls(services.engine(), limits, services.topology().release());
+    methods.addCql(cql3, sessions);
+    methods.addCql2(new Cql2Calls(services, cql3));
   }
 
   @Override

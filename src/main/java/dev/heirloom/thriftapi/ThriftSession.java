@@ -19,6 +19,7 @@ final class ThriftSession {
   private @Nullable Permissions permissions;
   private @Nullable String keyspace;
   private @Nullable UUID nextTrace;
+  private boolean wantsCql3;
   private @Nullable Timestamps ttlClock;
 
   ThriftSession(InetAddress peer, InetAddress local) {
@@ -85,6 +86,16 @@ final class ThriftSession {
 
   void countTtlsDownBy(Timestamps clock) {
     ttlClock = clock;
+  }
+
+  /** Like Cassandra 2.2, this refuses no version. */
+  void chooseCql(String version) {
+    wantsCql3 = version.startsWith("3");
+  }
+
+  /** Whether the methods that otherwise take CQL 2 are to take CQL3. */
+  boolean wantsCql3() {
+    return wantsCql3;
   }
 
   void traceNextCall(UUID id) {

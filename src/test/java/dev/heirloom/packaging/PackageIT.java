@@ -121,7 +121,7 @@ class PackageIT {
                   .filter(
                       name ->
                           !name.matches(
-                              "(javax?|com\\.sun|org\\.(rocksdb|slf4j|jspecify|junit))\\..*"))
+                              "(javax?|com\\.sun|org\\.(w3c|xml|rocksdb|slf4j|jspecify|junit))\\..*"))
                   .distinct())
           .isNotEmpty()
           .allMatch(name -> jar.getEntry(name.replace('.', '/') + ".class") != null);

@@ -51,6 +51,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tries each of the API's methods before login, and with each combination of rights. */
@@ -59,6 +60,7 @@ class RightsTest {
   private static final ByteBuffer KEY = text("key");
   private static final Column COLUMN = column("a", "b", 1);
   private static final ByteBuffer SELECT = text("SELECT * FROM \"F\"");
+  private static final ByteBuffer CQL2_SELECT = text("SELECT * FROM F");
   private static final List<Set<Right>> COMBINATIONS =
       List.of(
           Set.of(),
@@ -73,6 +75,7 @@ class RightsTest {
   private static final Map<String, Case> CASES = new TreeMap<>();
   private static Heirloom server;
   private static int preparedId;
+  private static int preparedCql2Id;
 
   @BeforeAll
   static void start(@TempDir Path directory) throws Exception {
@@ -95,6 +98,7 @@ class RightsTest {
       client.useNewKeyspace("Shop");
       client.system_add_column_family(new CfDef("Shop", "F"));
       preparedId = client.prepare_cql3_query(SELECT, Compression.NONE).itemId;
+      preparedCql2Id = client.prepare_cql_query(CQL2_SELECT, Compression.NONE).itemId;
     }
     addOpenCases();
     addDataCases();
@@ -132,6 +136,39 @@ class RightsTest {
         assertThat(outcome.matches(".*User has no .*permission.*"))
             .as("refused with %s, given %s", rights, outcome)
             .isEqualTo(!expected.enough.test(rights));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "SELECT count(*) FROM Spare.G | READ",
+        "INSERT INTO Spare.G (KEY, a) VALUES (k, v) | WRITE",
+        "BEGIN BATCH DELETE FROM Spare.G WHERE KEY = k APPLY BATCH | WRITE",
+        "TRUNCATE Spare.G | WRITE",
+        "CREATE KEYSPACE Shop WITH strategy_class = None | SCHEMA",
+        "DROP KEYSPACE Spare | SCHEMA",
+        "CREATE TABLE F (KEY text PRIMARY KEY) | SCHEMA",
+        "ALTER TABLE G DROP a | SCHEMA",
+        "DROP TABLE G | SCHEMA",
+        "CREATE INDEX ON G (a) | SCHEMA",
+        "DROP INDEX i | SCHEMA"
+      })
+  void eachStatementOfCql2NeedsItsRight(String statement, Right needed) throws TException {
+    Case attempt =
+        new Case(
+            true,
+            rights -> rights.contains(needed),
+            c -> c.execute_cql_query(text(statement), Compression.NONE));
+    try (ThriftClient client = ThriftClient.connect(server)) {
+      client.set_keyspace("Shop");
+      for (Set<Right> rights : COMBINATIONS) {
+        logIn(client, userWith(rights), PASSWORD);
+        assertThat(outcome(attempt, client).contains("User has no"))
+            .as("refused with %s", rights)
+            .isEqualTo(!attempt.enough.test(rights));
       }
     }
   }
@@ -192,9 +229,12 @@ class RightsTest {
     add("describe_keyspaces", c -> c.describe_keyspaces());
     add("describe_schema_versions", c -> c.describe_schema_versions());
     add("describe_token_map", c -> c.describe_token_map());
-    add("execute_cql_query", c -> c.execute_cql_query(SELECT, Compression.NONE));
-    add("prepare_cql_query", c -> c.prepare_cql_query(SELECT, Compression.NONE));
-    add("execute_prepared_cql_query", c -> c.execute_prepared_cql_query(1, List.of()));
+    add("execute_cql_query", c -> c.execute_cql_query(CQL2_SELECT, Compression.NONE), READ);
+    add("prepare_cql_query", c -> c.prepare_cql_query(CQL2_SELECT, Compression.NONE));
+    add(
+        "execute_prepared_cql_query",
+        c -> c.execute_prepared_cql_query(preparedCql2Id, List.of()),
+        READ);
   }
 
   private static void addDataCases() {
