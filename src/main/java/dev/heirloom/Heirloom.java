@@ -41,11 +41,11 @@ public final class Heirloom implements AutoCloseable {
   /** What to close, the last opened first. */
   private final Deque<Closeable> parts = new ArrayDeque<>();
 
-  private final InetSocketAddress address;
+  private final Server server;
 
   private Heirloom(Builder settings) {
     try {
-      address = open(settings);
+      server = open(settings);
     } catch (IOException e) {
       close();
       throw new UncheckedIOException(e.getMessage(), e);
@@ -62,17 +62,39 @@ public final class Heirloom implements AutoCloseable {
 
   /** Where the server listens. */
   public InetSocketAddress address() {
-    return address;
+    return server.address();
   }
 
   /** The address as text, such as {@code 127.0.0.1}. */
   public String host() {
-    return address.getAddress().getHostAddress();
+    return address().getAddress().getHostAddress();
   }
 
   /** The Thrift port. */
   public int port() {
-    return address.getPort();
+    return address().getPort();
+  }
+
+  /**
+   * Where the server takes CQL's native protocol.
+   *
+   * @throws IllegalStateException unless it was built with {@link Builder#nativePort}
+   */
+  public InetSocketAddress nativeAddress() {
+    return server
+        .nativeAddress()
+        .orElseThrow(
+            () -> new IllegalStateException("The server was started without a native port"));
+  }
+
+  /** The port of {@link #nativeAddress}. */
+  public int nativePort() {
+    return nativeAddress().getPort();
+  }
+
+  /** Whether the server takes CQL's native protocol. */
+  public boolean hasNativePort() {
+    return server.nativeAddress().isPresent();
   }
 
   /**
@@ -94,7 +116,7 @@ public final class Heirloom implements AutoCloseable {
     }
   }
 
-  private InetSocketAddress open(Builder settings) throws IOException {
+  private Server open(Builder settings) throws IOException {
     Authenticator authenticator =
         Authenticator.forServer(settings.listen, settings.users, settings.allowAnonymous);
     Timestamps clock = new Timestamps(InstantSource.system(), settings.clock);
@@ -113,19 +135,20 @@ public final class Heirloom implements AutoCloseable {
             settings.datacenter,
             settings.rack,
             settings.release);
-    Server server =
+    Server started =
         new Server(
             new Server.Settings(
                 topology,
                 settings.port,
+                settings.nativePort,
                 authenticator,
                 settings.tls,
                 Limits.DEFAULTS,
                 CallObserver.NONE,
                 clock),
             time -> new RocksBackend(directory, storage, time));
-    parts.push(server);
-    return server.address();
+    parts.push(started);
+    return started;
   }
 
   private Path temporaryDirectory() throws IOException {
@@ -146,6 +169,7 @@ public final class Heirloom implements AutoCloseable {
   public static final class Builder {
     private InetAddress listen = InetAddress.getLoopbackAddress();
     private int port;
+    private @Nullable Integer nativePort;
     private @Nullable Path directory;
     private String clusterName = Topology.Settings.DEFAULT_CLUSTER_NAME;
     private @Nullable String datacenter;
@@ -170,6 +194,12 @@ public final class Heirloom implements AutoCloseable {
     /** Listens on this port. The default, 0, takes any that is free. */
     public Builder port(int port) {
       this.port = port;
+      return this;
+    }
+
+    /** Also serves CQL's native protocol, on this port. 0 takes any that is free. */
+    public Builder nativePort(int port) {
+      this.nativePort = port;
       return this;
     }
 

@@ -7,7 +7,11 @@ import dev.heirloom.store.Topology;
 import dev.heirloom.wiring.Server;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -56,6 +60,13 @@ final class ServeCommand implements Callable<Integer> {
       converter = Converters.Port.class,
       description = "The Thrift port, or 0 for any that is free (default: ${DEFAULT-VALUE}).")
   int port = ConnectionOptions.THRIFT_PORT;
+
+  @Option(
+      names = "--native-port",
+      paramLabel = "PORT",
+      converter = Converters.Port.class,
+      description = "Also serve CQL's native protocol on this port, which is usually 9042.")
+  @Nullable Integer nativePort;
 
   @Option(
       names = "--cluster-name",
@@ -112,10 +123,12 @@ final class ServeCommand implements Callable<Integer> {
       temporary.serve(this::temporarySettings, spec.commandLine().getOut());
       return ExitCode.OK;
     }
+    refuseToShadowCassandra();
     Server.Settings settings =
         new Server.Settings(
             new Topology.Settings(clusterName, listen, advertise, peers, datacenter, rack, release),
             port,
+            nativePort,
             access.authenticator(listen),
             access.tls(),
             limitOptions.limits(),
@@ -130,6 +143,33 @@ final class ServeCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
+  /** A gateway that took a stopped node's address would end up forwarding to itself. */
+  private void refuseToShadowCassandra() {
+    for (InetSocketAddress node : storage.gateway.nodes) {
+      if (nativePort != null && node.getPort() == nativePort && listensAt(node)) {
+        throw new CommandFailure(
+            "--native-port "
+                + nativePort
+                + " is the port of the node "
+                + node.getHostString()
+                + " in --cql: choose another port, or another --listen");
+      }
+    }
+  }
+
+  private boolean listensAt(InetSocketAddress node) {
+    InetAddress address = new InetSocketAddress(node.getHostString(), node.getPort()).getAddress();
+    try {
+      return listen.equals(address)
+          || (listen.isAnyLocalAddress()
+              && address != null
+              && (address.isLoopbackAddress()
+                  || NetworkInterface.getByInetAddress(address) != null));
+    } catch (SocketException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private Heirloom.Builder temporarySettings() {
     Heirloom.Builder settings =
         Heirloom.builder()
@@ -138,6 +178,7 @@ final class ServeCommand implements Callable<Integer> {
             .clusterName(clusterName)
             .rack(rack)
             .release(release.shortName());
+    Optional.ofNullable(nativePort).ifPresent(settings::nativePort);
     Optional.ofNullable(datacenter).ifPresent(settings::datacenter);
     Optional.ofNullable(storage.partitioner).ifPresent(settings::partitioner);
     return access.allowAnonymous ? settings.allowAnonymous() : settings;
@@ -148,6 +189,12 @@ final class ServeCommand implements Callable<Integer> {
     if (metrics != null) {
       out.println("Metrics are at " + metrics.url());
     }
+    server
+        .nativeAddress()
+        .ifPresent(
+            cql ->
+                out.printf(
+                    "CQL's native protocol is on %s:%s%n", listen.getHostAddress(), cql.getPort()));
     out.printf(
         "Heirloom is serving %s on %s:%s%n",
         server.backend().describe(), listen.getHostAddress(), server.address().getPort());

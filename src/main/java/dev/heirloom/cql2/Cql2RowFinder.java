@@ -66,8 +66,8 @@ final class Cql2RowFinder {
   }
 
   boolean isByKey() {
-return !keys.isEmpty();
-}
+    return !keys.isEmpty();
+  }
 
   private void add(Comparison comparison) {
     Filter.Operator operator = comparison.operator();

@@ -1,9 +1,8 @@
 package dev.heirloom.cql2;
 
-import com.datastax.oss.protocol.internal.response.result.Rows;
-import dev.heirloom.cql.parse.Operator;
 import static dev.heirloom.model.RequestException.invalid;
 
+import com.datastax.oss.protocol.internal.response.result.Rows;
 import dev.heirloom.cql2.Cql2Call.FamilyName;
 import dev.heirloom.cql2.Cql2Call.Operand;
 import dev.heirloom.family.ColumnScope;
@@ -137,8 +136,9 @@ record Cql2Select(
             row -> {
               Map<Bytes, Cell> found = new TreeMap<>(table.comparator());
               row.cells().feed(cell -> found.put(cell.name(), cell), Integer.MAX_VALUE);
-              // As in Cassandra, a row that is read by its key lists no missing columns if all are missing.
-boolean listsMissing = !found.isEmpty() || !finder.isByKey();
+              // As in Cassandra, a row that is read by its key lists no missing columns if all are
+              // missing.
+              boolean listsMissing = !found.isEmpty() || !finder.isByKey();
               return new AnswerRow(
                   row.key(),
                   Cursor.over(order)

@@ -46,6 +46,11 @@ public final class ForkedHeirloom implements AutoCloseable {
     return host() + ":" + port();
   }
 
+  /** The port of CQL's native protocol, after {@link Builder#withNativePort}. */
+  public int nativePort() {
+    return Integer.parseInt(child.announced("native_port"));
+  }
+
   /** Drops all keyspaces, puts the clock back and sets up again. Connections stay open. */
   public void reset() {
     child.post("/reset");
@@ -102,6 +107,11 @@ public final class ForkedHeirloom implements AutoCloseable {
     /** Answers Thrift clients as Cassandra {@code 2.2}, the default, or as {@code 3.11}. */
     public Builder release(String name) {
       return set("release", name);
+    }
+
+    /** Also serves CQL's native protocol, on a free port. */
+    public Builder withNativePort() {
+      return set("withNativePort");
     }
 
     /** Runs a {@code .cli} or {@code .cql} script, named from the root of the class path. */

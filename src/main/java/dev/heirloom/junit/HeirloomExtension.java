@@ -5,6 +5,7 @@ import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.csv.CsvMapping;
 import dev.heirloom.testkit.SetUpFile;
 import dev.heirloom.testkit.TemporaryServer;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -74,6 +75,12 @@ public final class HeirloomExtension
     return this;
   }
 
+  /** Also serves CQL's native protocol, on a free port. */
+  public HeirloomExtension withNativePort() {
+    settings.nativePort(0);
+    return this;
+  }
+
   /** Runs a {@code .cli} or {@code .cql} script, named from the root of the class path. */
   public HeirloomExtension script(String resource) {
     return setUp(SetUpFile.resource(resource).asScript());
@@ -113,6 +120,16 @@ public final class HeirloomExtension
   /** The server as {@code host:port}, which is how Hector and Astyanax take it. */
   public String hostAndPort() {
     return host() + ":" + port();
+  }
+
+  /** Where a CQL driver connects, after {@link #withNativePort}. */
+  public InetSocketAddress nativeAddress() {
+    return running().server().nativeAddress();
+  }
+
+  /** The port of {@link #nativeAddress}. */
+  public int nativePort() {
+    return nativeAddress().getPort();
   }
 
   /** This test's client, in the keyspace that the set-up last used. The extension closes it. */

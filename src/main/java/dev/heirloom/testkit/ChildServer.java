@@ -51,6 +51,7 @@ public final class ChildServer {
     switch (name) {
       case "clusterName" -> settings.clusterName(values[0]);
       case "datacenter" -> settings.datacenter(values[0]);
+      case "withNativePort" -> settings.nativePort(0);
       case "partitioner" -> settings.partitioner(values[0]);
       case "release" -> settings.release(values[0]);
       case "script" -> steps.add(file(values).asScript());

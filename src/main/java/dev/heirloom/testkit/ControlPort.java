@@ -46,6 +46,9 @@ public final class ControlPort implements AutoCloseable {
     JsonObject ports = new JsonObject();
     ports.addProperty("host", target.server().host());
     ports.addProperty("port", target.server().port());
+    if (target.server().hasNativePort()) {
+      ports.addProperty("native_port", target.server().nativePort());
+    }
     ports.addProperty("control_port", http.getAddress().getPort());
     return ports.toString();
   }

@@ -4,8 +4,8 @@ import static dev.heirloom.thriftapi.Reply.beginField;
 
 import dev.heirloom.cql2.Cql2Statement;
 import dev.heirloom.cql2.Cql2Statement.Answer;
-import dev.heirloom.cql2.Cql2Statement.Field;
 import dev.heirloom.cql2.Cql2Statement.AnswerRow;
+import dev.heirloom.cql2.Cql2Statement.Field;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.thrift.Cassandra.execute_cql_query_result;
 import dev.heirloom.thrift.Column;

@@ -49,7 +49,7 @@ final class ProtocolSniffer {
       return "it uses the compact protocol; set the client to use TBinaryProtocol";
     }
     if (opening.get(0) > 0 && (first == CQL_STARTUP || first == CQL_OPTIONS)) {
-      return "it speaks CQL's native protocol; only Thrift clients can use this port";
+      return "it speaks CQL's native protocol; this is the Thrift port, and that one is the --native-port";
     }
 
     if (opening.getInt(0) < 0) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.access.Authenticator;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.nativeapi.NativeApi;
 import dev.heirloom.server.Backend;
 import dev.heirloom.server.CallObserver;
 import dev.heirloom.server.Limits;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -23,37 +25,63 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements Closeable {
   private final Listener listener;
   private final InetSocketAddress address;
+  private final @Nullable InetSocketAddress nativeAddress;
   private @Nullable Backend backend;
+  private @Nullable NativeApi nativeApi;
 
   /**
    * Everything about a server but its back end.
    *
    * @param port the Thrift port, or 0 for any that is free
+   * @param nativePort the same for CQL's native protocol, or null to leave it out
    * @param tls null to serve without it
    */
   public record Settings(
       Topology.Settings topology,
       int port,
+      @Nullable Integer nativePort,
       Authenticator authenticator,
       @Nullable SSLContext tls,
       Limits limits,
       CallObserver observer,
-      Timestamps clock) {}
+      Timestamps clock) {
+    /** Without the native protocol. */
+    public Settings(
+        Topology.Settings topology,
+        int port,
+        Authenticator authenticator,
+        @Nullable SSLContext tls,
+        Limits limits,
+        CallObserver observer,
+        Timestamps clock) {
+      this(topology, port, null, authenticator, tls, limits, observer, clock);
+    }
+  }
 
   /** Starts a server, which is ready for calls when this returns. */
   public Server(Settings settings, Backend.Opener opener) throws IOException {
     listener = new Listener(settings.limits, settings.tls);
     try {
-      // The port is taken first, so that a port in use leaves no new directory behind.
-      Listener.Port thrift =
-          listener.bind(new InetSocketAddress(settings.topology.listen(), settings.port));
+      // The ports are taken first, so that a port in use leaves no new directory behind.
+      Listener.Port thrift = bind(settings, settings.port);
+      Listener.Port cql = settings.nativePort == null ? null : bind(settings, settings.nativePort);
       address = thrift.address();
+      nativeAddress = cql == null ? null : cql.address();
       backend = opener.open(settings.clock);
-      thrift.start(new ThriftApi(services(backend, settings)));
+      Services services = services(backend, settings);
+      thrift.start(new ThriftApi(services));
+      if (cql != null) {
+        nativeApi = new NativeApi(services);
+        cql.start(nativeApi);
+      }
     } catch (IOException | RuntimeException | Error e) {
       close();
       throw e;
     }
+  }
+
+  private Listener.Port bind(Settings settings, int port) throws IOException {
+    return listener.bind(new InetSocketAddress(settings.topology.listen(), port));
   }
 
   private static Services services(Backend backend, Settings settings) {
@@ -70,6 +98,10 @@ public final class Server implements Closeable {
 
   public InetSocketAddress address() {
     return address;
+  }
+
+  public Optional<InetSocketAddress> nativeAddress() {
+    return Optional.ofNullable(nativeAddress);
   }
 
   public Backend backend() {
@@ -93,7 +125,8 @@ public final class Server implements Closeable {
   /** Answers the calls in flight, which need the back end, and only then closes that. */
   @Override
   public void close() throws IOException {
-    try (Backend last = backend) {
+    try (Backend last = backend;
+        NativeApi beforeThat = nativeApi) {
       listener.close();
     }
   }

@@ -61,6 +61,7 @@ class ServeTemporaryTest {
   @ParameterizedTest
   @CsvSource({
     "--control-port=0, --port=0, --control-port needs --temporary",
+    "--cql=127.0.0.1:9, --native-port=9, is the port of the node 127.0.0.1",
     "--temporary, --data=shop, --data has no effect with --temporary",
     "--temporary, --init=absent.cli, absent.cli does not exist"
   })

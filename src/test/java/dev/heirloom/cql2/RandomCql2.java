@@ -157,7 +157,10 @@ final class RandomCql2 {
           case 2 -> order + String.join(", ", some(name));
           case 3 -> keyName + ", " + oneOf(name.values);
           // Cassandra 2.0 reads the 1 as a name, which is no blob.
-default -> oneOf(List.of("COUNT(*)", name.name.equals("blob") ? "count(*)" : "count(1)", "count(2)"));
+          default ->
+              oneOf(
+                  List.of(
+                      "COUNT(*)", name.name.equals("blob") ? "count(*)" : "count(1)", "count(2)"));
         };
     String from = keyName + oneOf(List.of(" > ", " >= ")) + bound(key);
     String where =
@@ -176,7 +179,8 @@ default -> oneOf(List.of("COUNT(*)", name.name.equals("blob") ? "count(*)" : "co
       // Cassandra 2.0 answers such a query with columns from outside the range.
       return select(exact);
     }
-    return "SELECT " + columns
+    return "SELECT "
+        + columns
         + " FROM "
         + family
         + oneOf(List.of("", " USING CONSISTENCY QUORUM"))
