@@ -24,6 +24,9 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
   /** The limit of the names of keyspaces and tables. */
   public static final int LONGEST_NAME = 48;
 
+  /** The keyspace of views that Cassandra 3 added. Only CQL knows of it. */
+  public static final String SYSTEM_SCHEMA = "system_schema";
+
   /** Clients expect these to exist. They are not stored, and cannot be changed. */
   public static final List<Keyspace> SYSTEM_KEYSPACES =
       List.of(
@@ -42,7 +45,7 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
 
   /** Whether a real cluster keeps this keyspace for itself. Cassandra 3 added one to 2.2's. */
   public static boolean isCassandrasOwn(String name) {
-    return isSystemKeyspace(name) || name.equals("system_schema");
+    return isSystemKeyspace(name) || name.equals(SYSTEM_SCHEMA);
   }
 
   /** Users' keyspaces, then the system's. */

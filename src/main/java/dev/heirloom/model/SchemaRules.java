@@ -26,6 +26,9 @@ final class SchemaRules {
 
   static void checkNewKeyspace(String name, Set<String> existing) {
     checkModifiable(name);
+    if (name.equals(Schema.SYSTEM_SCHEMA)) {
+      throw invalid(name + " keyspace is not user-modifiable");
+    }
     checkName("Keyspace", name);
     for (String other : existing) {
       if (other.equalsIgnoreCase(name)) {

@@ -41,6 +41,12 @@ class CqlRefusalsTest extends CqlTestBase {
           CREATE OR REPLACE FUNCTION f() RETURNS int                   | user-defined functions
           CREATE MATERIALIZED VIEW m AS SELECT * FROM t                | materialized views
           CREATE CUSTOM INDEX ON t (v) USING 'x'                       | custom indexes
+          CREATE KEYSPACE o WITH strategy_class = 'SimpleStrategy' AND strategy_options:replication_factor = 1 | is CQL 2
+          CREATE COLUMNFAMILY u (KEY text PRIMARY KEY) WITH comparator = text | is CQL 2
+          SELECT FIRST 5 * FROM t                                      | is CQL 2
+          SELECT 'a'..'z' FROM t                                       | is CQL 2
+          SELECT * FROM t USING CONSISTENCY QUORUM                     | is CQL 2
+          UPDATE t USING CONSISTENCY ONE SET v = 1 WHERE a = 1         | is CQL 2
           GRANT ALL ON ALL KEYSPACES TO ann                            | heirloom users
           """)
   void saysWhy(String statement, String reason) {
@@ -108,5 +114,15 @@ class CqlRefusalsTest extends CqlTestBase {
 
   private static String numbers(int count) {
     return IntStream.range(0, count).mapToObj(Integer::toString).collect(joining(",", "(", ")"));
+  }
+
+  @Test
+  void limitsWhatJsonMultiplies() throws TException {
+    run("INSERT INTO t (a, b, c, d) VALUES (1, 1, 1, 0x)");
+    assertRefused(
+        "SELECT " + "toJson(".repeat(40) + "d" + ")".repeat(40) + " FROM t",
+        "JSON text may have at most");
+    assertRefused(
+        "INSERT INTO t JSON '{\"v\": " + "[".repeat(100_000) + "'", "Could not decode JSON");
   }
 }

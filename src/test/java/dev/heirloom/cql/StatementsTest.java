@@ -9,6 +9,7 @@ import dev.heirloom.thrift.ColumnDef;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CqlResult;
+import dev.heirloom.thrift.IndexType;
 import dev.heirloom.type.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
@@ -253,5 +254,43 @@ class StatementsTest extends CqlTestBase {
       assertThat(own.rows("SELECT c, m FROM ks.t WHERE m CONTAINS KEY 'a'"))
           .containsExactly("[2] | [a, [1, [2]]]", "[1] | [a, [1, [2]]]");
     }
+  }
+
+  @Test
+  void aFamilyThatDeclaredColumnsLaterHasBothForms() throws TException {
+    CfDef users = new CfDef("ks", "users").setComparator_type("UTF8Type");
+    cql.thrift.system_add_column_family(users);
+    users.addToColumn_metadata(new ColumnDef(UTF_8.encode("age"), "Int32Type"));
+    cql.thrift.system_update_column_family(users);
+    run("UPDATE users SET age = 7 WHERE key = 0x01");
+
+    assertThat(cql.rows("SELECT * FROM users")).containsExactly("01 | 7");
+    assertThat(cql.rows("SELECT column1, value FROM users")).containsExactly("age | 00000007");
+    assertRefused("SELECT name FROM users", "Undefined column name name");
+  }
+
+  @Test
+  void aKeyThatNoLongerFitsItsTypeIsNamed() throws TException {
+    CfDef users = new CfDef("ks", "users").setComparator_type("UTF8Type");
+    users.addToColumn_metadata(
+        new ColumnDef(UTF_8.encode("age"), "Int32Type").setIndex_type(IndexType.KEYS));
+    cql.thrift.system_add_column_family(users);
+    run("UPDATE users SET age = 7 WHERE key = 0x616e6e");
+    cql.thrift.system_update_column_family(
+        users.setKey_validation_class("CompositeType(UTF8Type,UTF8Type)"));
+
+    assertRefused("SELECT * FROM users WHERE age = 7", "Row key 0x616e6e of ks.users does not fit");
+    assertThat(cql.rows("SELECT age FROM users WHERE age = 7")).containsExactly("7");
+  }
+
+  @Test
+  void collectionsHaveTheBytesOfTheRelease() throws TException {
+    run("CREATE TABLE t (k int PRIMARY KEY, l list<int>)");
+    Bytes seven = Bytes.ofHex("0001000400000007");
+    cql.execute(cql.prepare("UPDATE t SET l = ? WHERE k IN ?").itemId, List.of(seven, seven));
+
+    CqlResult result = cql.execute("SELECT l FROM t WHERE k = 7");
+
+    assertThat(Bytes.wrap(result.rows.get(0).columns.get(0).value)).isEqualTo(seven);
   }
 }

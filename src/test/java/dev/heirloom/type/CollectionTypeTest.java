@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heirloom.type.CollectionType.Kind;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -21,6 +22,8 @@ class CollectionTypeTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "ListType(UserType(ks,70,61:Int32Type,62:SetType(UserType(ks,71,63:DurationType))))",
+        "UnfrozenType(UserType(ks,70,61:Int32Type))",
         "MapType(UTF8Type,FrozenType(ListType(SetType(Int32Type))))",
         "ReversedType(FrozenType(SetType(TupleType(Int32Type,ListType(UTF8Type)))))",
         "CompositeType(UTF8Type,ColumnToCollectionType(65:SetType(Int32Type),6c:ListType(LongType)))"
@@ -88,5 +91,19 @@ class CollectionTypeTest {
     assertThat(one.keepsKeysOf(two)).isFalse();
     assertThat(DataType.named("ColumnToCollectionType(65:SetType(UTF8Type))").keepsKeysOf(one))
         .isFalse();
+  }
+
+  @Test
+  void theOldFormHasCountsAndLengthsOf16Bits() {
+    Bytes seven = INTS.encode(List.of(Bytes.ofInt(7)));
+    Bytes tooMany = INTS.encode(Collections.nCopies(65_536, Bytes.EMPTY));
+
+    assertThat(CollectionForm.BITS_16.write(INTS, seven))
+        .isEqualTo(Bytes.ofHex("0001000400000007"));
+    assertThat(CollectionForm.BITS_16.read(INTS, Bytes.ofHex("0001000400000007"))).isEqualTo(seven);
+    assertThatThrownBy(() -> CollectionForm.BITS_16.read(INTS, seven))
+        .hasMessageContaining("16-bit");
+    assertThatThrownBy(() -> CollectionForm.BITS_16.write(INTS, tooMany))
+        .hasMessageContaining("65536 elements");
   }
 }

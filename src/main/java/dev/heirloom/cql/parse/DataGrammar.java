@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that query and modify rows. */
 final class DataGrammar {
@@ -229,17 +230,27 @@ final class DataGrammar {
     Term timestamp = null;
     Term ttl = null;
     for (boolean more = in.accept("USING"); more; more = in.accept("AND")) {
-      if (ttl == null && in.accept("TTL")) {
-        ttl = terms.term();
-      } else if (timestamp == null && in.accept("TIMESTAMP")) {
-        timestamp = terms.term();
-      } else if (in.isAhead(0, "CONSISTENCY")) {
+      if (in.isAhead(0, "CONSISTENCY")) {
         throw consistencyInText();
+      }
+      if (in.accept("TTL")) {
+        ttl = repeated(ttl, terms.term());
       } else {
-        throw in.expected("'TTL' or 'TIMESTAMP', each at most once");
+        in.expect("TIMESTAMP");
+        timestamp = repeated(timestamp, terms.term());
       }
     }
     return new Using(timestamp, ttl);
+  }
+
+  /**
+   * As in Cassandra, the later of two wins. Only a constant can be dropped: a marker needs a type.
+   */
+  private static Term repeated(@Nullable Term earlier, Term later) {
+    if (earlier != null && !(earlier instanceof Term.Literal)) {
+      throw invalid("USING takes a marker for TTL and for TIMESTAMP, each at most once");
+    }
+    return later;
   }
 
   private Guard guard() {

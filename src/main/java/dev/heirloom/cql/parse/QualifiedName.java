@@ -1,15 +1,13 @@
 package dev.heirloom.cql.parse;
 
-import java.util.Set;
+import dev.heirloom.model.Schema;
 
 /** The name of a table or an index. */
 public record QualifiedName(String keyspace, String name) {
-  private static final Set<String> SYSTEM_VIEWS =
-      Set.of("local", "peers", "schema_keyspaces", "schema_columnfamilies", "schema_columns");
 
-  /** Whether this is one of the system tables that Heirloom derives from the schema. */
+  /** Whether this is in a keyspace whose tables Heirloom derives from the schema and the ring. */
   public boolean isSystemView() {
-    return keyspace.equals("system") && SYSTEM_VIEWS.contains(name);
+    return keyspace.equals("system") || keyspace.equals(Schema.SYSTEM_SCHEMA);
   }
 
   @Override

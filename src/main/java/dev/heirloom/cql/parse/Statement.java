@@ -28,7 +28,7 @@ public sealed interface Statement
   record Use(String keyspace) implements Statement {
     @Override
     public void authorize(Permissions permissions) {
-      if (!permissions.maySee(keyspace) && !Schema.isSystemKeyspace(keyspace)) {
+      if (!permissions.maySee(keyspace) && !Schema.isCassandrasOwn(keyspace)) {
         permissions.require(Permissions.Right.READ, keyspace);
       }
     }

@@ -97,7 +97,14 @@ public final class CqlLiterals {
   }
 
   private static String scalar(ScalarType declared, Bytes value) {
-    ScalarType type = declared == ScalarType.COUNTER ? ScalarType.LONG : declared;
+    // These three have no constants of their own.
+    ScalarType type =
+        switch (declared) {
+          case COUNTER -> ScalarType.LONG;
+          case DATE -> ScalarType.TIMESTAMP;
+          case LEXICAL_UUID -> ScalarType.UUID;
+          default -> declared;
+        };
     if (type == ScalarType.BYTES) {
       return value.toString();
     }

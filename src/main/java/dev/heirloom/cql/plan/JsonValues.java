@@ -27,23 +27,22 @@ import java.text.SimpleDateFormat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TimeZone;
-import java.util.function.IntFunction;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Values as JSON, in Cassandra's spelling, for SELECT JSON, INSERT JSON, toJson and fromJson. */
 final class JsonValues {
   /** Each level of map keys doubles the escapes, so a small value could have a huge text. */
-  private static final int LONGEST_TEXT = 64 << 20;
+  private static final int LONGEST_TEXT = 32 << 20;
 
   private static final Gson GSON = new GsonBuilder().setStrictness(Strictness.STRICT).create();
-  private static final Pattern NEEDS_ESCAPE = Pattern.compile("[\"\\\\\\x00-\\x1f]");
+
   private static final String ESCAPED = "\"\\\b\t\n\f\r";
   private static final String ESCAPES = "\"\\btnfr";
 
@@ -133,10 +132,14 @@ final class JsonValues {
       out.append(
           type instanceof ScalarType scalar ? scalar(scalar, value) : quote(type.format(value)));
     }
-    if (out.length() > LONGEST_TEXT) {
+    checkLength(out);
+    return out;
+  }
+
+  private static void checkLength(StringBuilder text) {
+    if (text.length() > LONGEST_TEXT) {
       throw invalid("A JSON text may have at most " + LONGEST_TEXT + " characters");
     }
-    return out;
   }
 
   private static void writeCollection(CollectionType type, List<Bytes> items, StringBuilder out) {
@@ -181,12 +184,20 @@ final class JsonValues {
 
   /** Gson would escape more than Cassandra does, and in lower case. */
   private static String quote(String text) {
-    IntFunction<String> escape =
-        character -> {
-          int known = ESCAPED.indexOf(character);
-          return known < 0 ? "\\u%04X".formatted(character) : "\\" + ESCAPES.charAt(known);
-        };
-    return '"' + Texts.escape(text, NEEDS_ESCAPE, escape) + '"';
+    StringBuilder out = new StringBuilder(text.length() + 2).append('"');
+    for (int i = 0; i < text.length(); i++) {
+      char character = text.charAt(i);
+      int known = ESCAPED.indexOf(character);
+      if (known >= 0) {
+        out.append('\\').append(ESCAPES.charAt(known));
+      } else if (character < ' ') {
+        out.append("\\u").append(HexFormat.of().withUpperCase().toHexDigits(character));
+      } else {
+        out.append(character);
+      }
+      checkLength(out);
+    }
+    return out.append('"').toString();
   }
 
   private static @Nullable JsonElement decode(String text) {

@@ -96,8 +96,10 @@ final class Planner {
     if (statement instanceof SchemaChange change) {
       return (scope, permissions, options) -> parts.schemaChanges().run(change);
     }
+    String keyspace = ((Statement.Use) statement).keyspace();
     Result used =
-        new Result.KeyspaceChanged(schema.keyspace(((Statement.Use) statement).keyspace()).name());
+        new Result.KeyspaceChanged(
+            keyspace.equals(Schema.SYSTEM_SCHEMA) ? keyspace : schema.keyspace(keyspace).name());
     return (scope, permissions, options) -> used;
   }
 
@@ -142,7 +144,7 @@ final class Planner {
 
   private Table stored(QualifiedName name) {
     if (name.isSystemView()) {
-      throw invalid("system keyspace is not user-modifiable");
+      throw invalid(name.keyspace() + " keyspace is not user-modifiable");
     }
     return schema.table(name.keyspace(), name.name());
   }
