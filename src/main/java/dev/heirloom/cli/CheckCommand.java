@@ -27,25 +27,29 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    PrintWriter out = spec.commandLine().getOut();
-    Generations generations = new Generations(directory);
-    if (generations.exists()) {
-      failOn(generations.check(), "restore another generation, and take a new backup");
-      out.println(directory + " is sound. Generations: " + generations.numbers().size());
-      return ExitCode.OK;
-    }
-    RocksMaintenance.Report report = RocksMaintenance.check(directory);
-    failOn(report.problems(), RocksMaintenance.remedyFor(directory));
-    out.printf(
-        "%s is sound. Column families: %s, rows: %s, cells: %s, index entries: %s%n",
-        directory, report.tables(), report.rows(), report.cells(), report.indexEntries());
+    check(directory, spec.commandLine().getOut());
     return ExitCode.OK;
   }
 
-  private void failOn(List<String> problems, String remedy) {
+  static void check(Path directory, PrintWriter out) throws IOException {
+    Generations generations = new Generations(directory);
+    if (generations.exists()) {
+      failOn(generations.check(), out, directory + " is damaged, so take a new backup");
+      out.println(directory + " is sound. Generations: " + generations.numbers().size());
+      return;
+    }
+    RocksMaintenance.Report report = RocksMaintenance.check(directory);
+    String remedy = RocksMaintenance.remedyFor(directory);
+    failOn(report.problems(), out, directory + " is damaged, so " + remedy);
+    out.printf(
+        "%s is sound. Column families: %s, rows: %s, cells: %s, index entries: %s%n",
+        directory, report.tables(), report.rows(), report.cells(), report.indexEntries());
+  }
+
+  private static void failOn(List<String> problems, PrintWriter out, String message) {
     if (!problems.isEmpty()) {
-      problems.forEach(spec.commandLine().getOut()::println);
-      throw new CommandFailure(directory + " is damaged, so " + remedy);
+      problems.forEach(out::println);
+      throw new CommandFailure(message);
     }
   }
 }

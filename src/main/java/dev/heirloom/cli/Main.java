@@ -41,6 +41,7 @@ public final class Main {
           RestoreCommand.class,
           KeptCommand.class,
           CheckCommand.class,
+          SalvageCommand.class,
           CompactCommand.class,
           CompletionCommand.class);
 

@@ -90,8 +90,18 @@ class CommitLog implements Closeable {
     this.directory = directory;
   }
 
-  /** Makes a log that fits any database, for one that holds all its writes itself. */
-  static void createEmpty(Path directory) throws IOException {
+  /** Makes an empty log that fits only a database which holds all writes before {@code start}. */
+  static void createAt(long start, Path directory) throws IOException {
+    Files.createFile(segmentAt(start, Files.createDirectories(directory)));
+    Files.write(directory.resolve(SYNCED), encodeSynced(start));
+  }
+
+  private static Path segmentAt(long start, Path directory) {
+    return directory.resolve(String.format(Locale.ROOT, "%019d.log", start));
+  }
+
+  /** Makes the log of a database that has had none. */
+  private static void createEmpty(Path directory) throws IOException {
     Files.createDirectories(directory);
     Files.write(
         directory.resolve(SYNCED),
@@ -332,7 +342,7 @@ class CommitLog implements Closeable {
   }
 
   private void beginSegment(long start) throws IOException {
-    Path file = directory.resolve(String.format(Locale.ROOT, "%019d.log", start));
+    Path file = segmentAt(start, directory);
     try {
       open.add(Segment.open(start, file));
     } catch (IOException e) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
@@ -135,14 +135,14 @@ final class DataDirectory implements AutoCloseable {
   /**
    * Makes a data directory inside this one, for a backup to read. The caller deletes it.
    *
-   * @param linker fills the directory that it is given with hard links to the database's files
+   * @param linker fills the directory that it is given with hard links to the database's files, and
+   *     returns the position in the log that those have reached
    */
-  Path checkpoint(Consumer<Path> linker) throws IOException {
+  Path checkpoint(ToLongFunction<Path> linker) throws IOException {
     Path checkpoints = Files.createDirectories(path.resolve(CHECKPOINTS));
     DataDirectory checkpoint = new DataDirectory(Files.createTempDirectory(checkpoints, ""));
     try {
-      linker.accept(checkpoint.database());
-      CommitLog.createEmpty(checkpoint.log());
+      CommitLog.createAt(linker.applyAsLong(checkpoint.database()), checkpoint.log());
       Files.writeString(checkpoint.path.resolve(Label.FILE), label().text());
       return checkpoint.path;
     } catch (IOException | RuntimeException e) {
@@ -240,7 +240,16 @@ final class DataDirectory implements AutoCloseable {
     }
     DatabaseFiles files = verifiedFiles();
     // Whatever a start must read is read here first, where a failure has changed nothing.
-    inspect(files, Opening.READ_ONLY, (database, shadow) -> SchemaRecords.spacesIn(database));
+    inspect(
+        files,
+        Opening.READ_ONLY,
+        (database, shadow) -> {
+          // An upgrade reads everything.
+          if (label.format() < Label.FORMAT) {
+            database.verifyChecksums();
+          }
+          return SchemaRecords.spacesIn(database);
+        });
     files.cutUnfinishedEnds();
     Directories.delete(path.resolve(CHECKPOINTS));
     if (label.usesRocksLog()) {

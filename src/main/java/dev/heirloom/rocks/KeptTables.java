@@ -26,6 +26,7 @@ import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,22 +34,20 @@ import org.slf4j.LoggerFactory;
 /** Lists, brings back and frees what truncates and drops have left as {@link KeptTable}s. */
 final class KeptTables {
   private static final Logger LOG = LoggerFactory.getLogger(KeptTables.class);
-  private static final String LINE = "%-6s %-9s %-20s %-20s %12s  %s%n";
+  private static final String LINE = "%-6s %-9s %-20s %-20s %8s  %s%n";
   private static final int BATCH_BYTES = 1 << 20;
   private static final int BYTES_PER_CELL = 100;
 
   private final RocksStore store;
   private final RocksCatalog catalog;
   private final Journal journal;
-  private final Database database;
 
   /** Nothing is freed while something is being brought back. */
   private final Lock turn = new ReentrantLock();
 
   private final Set<Integer> knownToHaveRows = new HashSet<>();
 
-  KeptTables(RocksStore store, RocksCatalog catalog, Journal journal, Database database) {
-    this.database = database;
+  KeptTables(RocksStore store, RocksCatalog catalog, Journal journal) {
     this.store = store;
     this.catalog = catalog;
     this.journal = journal;
@@ -62,7 +61,7 @@ final class KeptTables {
     }
     tables.sort(Comparator.comparing(KeptTable::since).thenComparing(KeptTable::number));
     StringBuilder text =
-        new StringBuilder(LINE.formatted("NUMBER", "WAS", "AT", "KEPT UNTIL", "BYTES", "TABLE"));
+        new StringBuilder(LINE.formatted("NUMBER", "WAS", "AT", "KEPT UNTIL", "MIB", "TABLE"));
     for (KeptTable kept : tables) {
       text.append(
           LINE.formatted(
@@ -70,7 +69,7 @@ final class KeptTables {
               kept.wasDropped() ? "dropped" : "truncated",
               Instant.ofEpochSecond(kept.since()),
               Instant.ofEpochSecond(kept.until()),
-              kept.table().spaces().map(Span::ofSpace).mapToLong(database::approximateBytes).sum(),
+              mebibytesOf(kept),
               kept.definition()));
     }
     return text.toString();
@@ -137,6 +136,12 @@ final class KeptTables {
         turn.unlock();
       }
     }
+  }
+
+  /** Rounded up, so that a table which is still in memory does not seem empty. */
+  private long mebibytesOf(KeptTable kept) {
+    Stream<Span> spans = kept.table().spaces().map(Span::ofSpace);
+    return (spans.mapToLong(journal.database()::approximateBytes).sum() >> 20) + 1;
   }
 
   private boolean isEmpty(KeptTable kept) {

@@ -1,7 +1,9 @@
 package dev.heirloom.rocks;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
+import dev.heirloom.rocks.Keys.Span;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * RocksDB's list of its table files. RocksDB deletes any file that the list lacks, so we read the
@@ -19,6 +22,13 @@ import java.util.Set;
  */
 final class Manifest {
   private static final String CURRENT = "CURRENT";
+  private static final String NAME = "MANIFEST-\\d+";
+
+  /** Higher than any number of a file or a write. */
+  private static final long AFTER_ALL = 1L << 50;
+
+  /** RocksDB follows each key with its kind and its sequence number. */
+  private static final Bytes KEY_SUFFIX = Bytes.ofHex("0100000000000000");
 
   private static final int COMPARATOR = 1;
   private static final int FIRST_LOG = 2;
@@ -29,6 +39,7 @@ final class Manifest {
   private static final int OLDEST_LOG_KEPT = 10;
   private static final int NEW_TABLE = 103;
   private static final int END_OF_TABLE = 1;
+  private static final int EPOCH = 13;
 
   /** Tags from this one up are followed by a length, so that readers can skip them. */
   private static final int SKIPPABLE = 1 << 13;
@@ -43,13 +54,77 @@ final class Manifest {
   private long nextFile = -1;
   private long lastSequence = -1;
 
-  /** A table file's size, and the field that put it on the list. */
-  private record Listed(long bytes, Bytes field) {}
+  /** A table file's size and keys, and the field that put it on the list. */
+  private record Listed(long bytes, Span keys, Bytes field) {}
 
   /** Reads the list that the file CURRENT names, as far as it is sound. */
   Manifest(Path database) throws IOException {
+    this(database, current(database));
+  }
+
+  private Manifest(Path database, Path path) throws IOException {
     this.database = database;
-    this.file = RecordFile.read(current(database), this::apply);
+    this.file = RecordFile.read(path, this::apply);
+  }
+
+  /** A list of nothing. */
+  private Manifest(Path database, RecordFile file) {
+    this.database = database;
+    this.file = file;
+  }
+
+  /** The last list that was made, whatever CURRENT says. Null if none gets past its beginning. */
+  static @Nullable Manifest newestIn(Path database) throws IOException {
+    Manifest newest = null;
+    for (Path path : Directories.contents(database)) {
+      if (Directories.nameOf(path).matches(NAME)) {
+        Manifest list = new Manifest(database, path);
+        newest =
+            list.hasBeginning() && (newest == null || list.nextFile > newest.nextFile)
+                ? list
+                : newest;
+      }
+    }
+    return newest;
+  }
+
+  /**
+   * A list for reading only, which says that each file in the directory may hold any key. The
+   * sequence numbers within the files decide which value of a key is the newest.
+   */
+  static Manifest ofAllTablesIn(Path database) throws IOException {
+    Manifest all = new Manifest(database, new RecordFile(database, 0, RecordFile.Tail.NONE));
+    all.firstLog = 0;
+    all.nextFile = AFTER_ALL;
+    all.lastSequence = AFTER_ALL;
+    for (Path table : TableFiles.in(database)) {
+      long sequence = TableFiles.lastSequence(table).orElse(0);
+      ByteSink field = new ByteSink();
+      putNumbers(field, NEW_TABLE, 0, TableFiles.numberOf(table), Files.size(table));
+      putString(field, new ByteSink().putByte(0).put(KEY_SUFFIX).view());
+      putString(field, new ByteSink().putInt(-1).put(KEY_SUFFIX).view());
+      ByteSink age = new ByteSink();
+      putNumbers(age, (sequence << 16) + all.tables.size() + 1);
+      putNumbers(field, 0, sequence, EPOCH);
+      putString(field, age.view());
+      putNumbers(field, END_OF_TABLE);
+      all.apply(field.view());
+    }
+    return all;
+  }
+
+  Manifest without(Path table) {
+    Manifest rest = new Manifest(database, file);
+    rest.firstLog = firstLog;
+    rest.nextFile = nextFile;
+    rest.lastSequence = lastSequence;
+    rest.tables.putAll(tables);
+    rest.tables.remove(table);
+    return rest;
+  }
+
+  Span keysOf(Path table) {
+    return requireNonNull(tables.get(table)).keys;
   }
 
   RecordFile file() {
@@ -83,9 +158,7 @@ final class Manifest {
   /** Writes a list of the same tables, and a CURRENT that names it, into another directory. */
   void writeTo(Path directory) throws IOException {
     ByteSink edit = new ByteSink();
-    putField(edit, FIRST_LOG, firstLog);
-    putField(edit, NEXT_FILE, nextFile);
-    putField(edit, LAST_SEQUENCE, lastSequence);
+    putNumbers(edit, FIRST_LOG, firstLog, NEXT_FILE, nextFile, LAST_SEQUENCE, lastSequence);
     tables.values().forEach(table -> edit.put(table.field));
     String name = "MANIFEST-000001";
     RecordFile.write(directory.resolve(name), edit.view());
@@ -94,7 +167,7 @@ final class Manifest {
 
   /** An unfinished last edit passes. If it was needed, some file that it replaced is missing. */
   void verify() throws IOException {
-    if (file.tail() == RecordFile.Tail.DAMAGED || Math.min(firstLog, nextFile) < 0) {
+    if (file.tail() == RecordFile.Tail.DAMAGED || !hasBeginning()) {
       throw file.damage();
     }
     for (Map.Entry<Path, Listed> entry : tables.entrySet()) {
@@ -117,13 +190,17 @@ final class Manifest {
         : file.damage();
   }
 
+  private boolean hasBeginning() {
+    return firstLog >= 0 && nextFile >= 0;
+  }
+
   private static Path current(Path database) throws IOException {
     Path current = database.resolve(CURRENT);
     if (!Files.exists(current)) {
       throw new DamageException(current, "is missing");
     }
     String name = Files.readString(current, ISO_8859_1);
-    if (!name.matches("MANIFEST-\\d+\n")) {
+    if (!name.matches(NAME + "\n")) {
       throw new DamageException(current, "is damaged");
     }
     Path manifest = database.resolve(name.strip());
@@ -148,8 +225,9 @@ final class Manifest {
         case NEW_TABLE -> {
           Path table = tableAt(fields);
           long bytes = number(fields);
+          Span keys = new Span(key(fields), Keys.join(key(fields), Bytes.ofHex("00")));
           skipRestOfTable(fields);
-          tables.put(table, new Listed(bytes, edit.slice(start, fields.position())));
+          tables.put(table, new Listed(bytes, keys, edit.slice(start, fields.position())));
         }
         default -> {
           if (tag != COMPARATOR && tag < SKIPPABLE) {
@@ -167,15 +245,18 @@ final class Manifest {
     return TableFiles.numbered(database, number(fields));
   }
 
-  /** Its first and last key, its first and last sequence number, and then tagged strings. */
+  /** Its first and last sequence number, and then tagged strings. */
   private static void skipRestOfTable(ByteBuffer fields) {
-    string(fields);
-    string(fields);
     number(fields);
     number(fields);
     while (number(fields) != END_OF_TABLE) {
       string(fields);
     }
+  }
+
+  private static Bytes key(ByteBuffer fields) {
+    Bytes key = string(fields);
+    return key.slice(0, key.length() - KEY_SUFFIX.length());
   }
 
   private static Bytes string(ByteBuffer fields) {
@@ -184,17 +265,19 @@ final class Manifest {
     return Bytes.wrap(string);
   }
 
-  private static void putField(ByteSink edit, int tag, long value) {
-    putNumber(edit, tag);
-    putNumber(edit, value);
+  private static void putString(ByteSink edit, Bytes string) {
+    putNumbers(edit, string.length());
+    edit.put(string);
   }
 
-  private static void putNumber(ByteSink edit, long number) {
-    long rest = number;
-    for (; rest >= 0x80; rest >>>= 7) {
-      edit.putByte((int) rest | 0x80);
+  private static void putNumbers(ByteSink edit, long... numbers) {
+    for (long number : numbers) {
+      long rest = number;
+      for (; rest >= 0x80; rest >>>= 7) {
+        edit.putByte((int) rest | 0x80);
+      }
+      edit.putByte((int) rest);
     }
-    edit.putByte((int) rest);
   }
 
   /** Seven bits to a byte, the lowest first. */

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class RocksCatalog implements Catalog {
   private final Journal journal;
-  private final RowLocks locks;
-  private final Reclaimer reclaimer;
   private final Duration keepFor;
   private final Timestamps clock;
 
@@ -48,16 +46,9 @@ final class RocksCatalog implements Catalog {
 
   private volatile Map<Integer, TableSpace> maintainedBySpace = Map.of();
 
-  RocksCatalog(
-      Database database,
-      Journal journal,
-      RowLocks locks,
-      Reclaimer reclaimer,
-      Duration keepFor,
-      Timestamps clock) {
+  RocksCatalog(Journal journal, Duration keepFor, Timestamps clock) {
+    Database database = journal.database();
     this.journal = journal;
-    this.locks = locks;
-    this.reclaimer = reclaimer;
     this.keepFor = keepFor;
     this.clock = clock;
     this.committed = SchemaRecords.load(database);
@@ -96,7 +87,6 @@ final class RocksCatalog implements Catalog {
           publish();
         }
         // Writers keep the new indexes from now on, while the builder catches up with older cells.
-        locks.awaitCurrentWriters();
         for (TableSpace table : unbuilt) {
           new IndexBuilder(journal, table, table.indexes()).build(() -> isLive(table));
         }
@@ -116,7 +106,7 @@ final class RocksCatalog implements Catalog {
     return committed.stored(table);
   }
 
-  /** A writer must ask for this while it holds its rows' locks, or it could miss a new index. */
+  /** The schema with the indexes that are still being built. */
   StoredSchema forWriting() {
     return maintained;
   }
@@ -211,7 +201,6 @@ final class RocksCatalog implements Catalog {
       synchronized (this) {
         builds.removeAll(ended);
         publish();
-        locks.awaitCurrentWriters();
         Set<Integer> spaces = new HashSet<>();
         ended.forEach(table -> table.indexes().forEach(index -> spaces.add(index.space())));
         dropUnused(spaces);
@@ -229,7 +218,6 @@ final class RocksCatalog implements Catalog {
     committed = next;
     publish();
     journal.sync();
-    locks.awaitCurrentWriters();
     dropUnused(before);
   }
 
@@ -266,6 +254,6 @@ final class RocksCatalog implements Catalog {
 
   private void dropUnused(Set<Integer> candidates) {
     candidates.removeAll(committed.spaces());
-    candidates.forEach(reclaimer::drop);
+    candidates.forEach(journal.reclaimer()::drop);
   }
 }

@@ -85,7 +85,18 @@ public final class RocksMaintenance {
 
   /** The tables that were truncated or dropped and are still kept, for people to read. */
   public static String listKept(Path path) throws IOException {
-    return ask(path, Request.LIST_KEPT, List.of());
+    try (Admin server = AdminSocket.connect(path);
+        DataDirectory directory = new DataDirectory(path)) {
+      if (server != null) {
+        return server.ask(Request.LIST_KEPT, List.of());
+      }
+      return directory.inspect(
+          Opening.SHADOW,
+          (database, shadow) ->
+              RocksStore.inspect(directory, database, settingsOf(path), systemClock(), damage -> {})
+                  .kept()
+                  .describe());
+    }
   }
 
   /** Brings back the kept table that has this number or name, and says what was done. */
@@ -134,8 +145,14 @@ public final class RocksMaintenance {
   }
 
   private static RocksStore open(Path path) throws IOException {
-    RocksSettings settings =
-        RocksSettings.DEFAULTS.withPartitioner(new DataDirectory(path).label().partitioner());
-    return RocksStore.open(path, settings, new Timestamps(InstantSource.system()));
+    return RocksStore.open(path, settingsOf(path), systemClock());
+  }
+
+  private static RocksSettings settingsOf(Path path) throws IOException {
+    return RocksSettings.DEFAULTS.withPartitioner(new DataDirectory(path).label().partitioner());
+  }
+
+  private static Timestamps systemClock() {
+    return new Timestamps(InstantSource.system());
   }
 }

@@ -26,6 +26,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
@@ -66,9 +67,7 @@ public final class RocksStore implements Store {
     this.sync = journal::sync;
     RowLocks locks = new RowLocks();
     try {
-      catalog =
-          new RocksCatalog(
-              database, journal, locks, journal.reclaimer(), settings.keepFor(), clock);
+      catalog = new RocksCatalog(journal, settings.keepFor(), clock);
       journal.replayRows(catalog::tableIn);
       imports = new ImportProgress(journal, catalog.forWriting());
       purgeClock = new PurgeClock(database, clock);
@@ -84,7 +83,7 @@ public final class RocksStore implements Store {
       journal.close();
       throw e;
     }
-    kept = new KeptTables(this, catalog, journal, database);
+    kept = new KeptTables(this, catalog, journal);
     reads = new SnapshotReader(journal, catalog, clock);
     ring = new LocalRing(reads, catalog, settings.partitioner());
     writes = new RowWrites(journal, locks, imports, clock);
@@ -209,7 +208,16 @@ public final class RocksStore implements Store {
    * A data directory of hard links, with every write acknowledged so far. The caller deletes it.
    */
   Path checkpoint() throws IOException {
-    return directory.checkpoint(links -> journal.whileFlushed(() -> database.checkpoint(links)));
+    return directory.checkpoint(
+        links -> {
+          AtomicLong folded = new AtomicLong();
+          journal.whileFlushed(
+              () -> {
+                database.checkpoint(links);
+                folded.set(Fold.positionIn(database).orElseThrow());
+              });
+          return folded.get();
+        });
   }
 
   /** Rewrites all files, so that they take the least space. */

@@ -38,13 +38,4 @@ final class RowLocks {
       }
     };
   }
-
-  /** Returns once every writer that held a lock at the time of the call has finished. */
-  @SuppressWarnings("LockNotBeforeTry")
-  void awaitCurrentWriters() {
-    for (Lock stripe : stripes) {
-      stripe.lock();
-      stripe.unlock();
-    }
-  }
 }

@@ -25,6 +25,8 @@ import java.util.function.Function;
  * that a change costs the same however many tables there are.
  */
 final class SchemaRecords {
+  static final Span KEYS = Span.under(Section.SCHEMA.in(Keys.SCHEMA_SPACE));
+
   private static final Bytes KEYSPACES = key("keyspaces");
   private static final Bytes TABLES = key("table ");
   private static final Bytes KEPT = key("kept ");
@@ -33,8 +35,14 @@ final class SchemaRecords {
   private SchemaRecords() {}
 
   static StoredSchema load(Database database) {
-    Bytes keyspaces = database.get(KEYSPACES);
-    Schema bare = keyspaces == null ? Schema.EMPTY : SchemaCodec.decodeKeyspaces(parse(keyspaces));
+    return load(database, Schema.EMPTY::keyspace);
+  }
+
+  /** Takes the keyspace of a table from {@code missing} if the records lack it. */
+  static StoredSchema load(Database database, Function<String, Keyspace> missing) {
+    Bytes names = database.get(KEYSPACES);
+    Schema bare = names == null ? Schema.EMPTY : SchemaCodec.decodeKeyspaces(parse(names));
+    Map<String, Keyspace> keyspaces = new HashMap<>(bare.userKeyspaces());
     Map<String, Map<String, Table>> tablesByKeyspace = new HashMap<>();
     Map<UUID, TableSpace> stored = new HashMap<>();
     for (JsonObject record : recordsUnder(TABLES, database)) {
@@ -42,15 +50,17 @@ final class SchemaRecords {
       tablesByKeyspace
           .computeIfAbsent(table.keyspace(), name -> new HashMap<>())
           .put(table.name(), table);
-      long copies = bare.keyspace(table.keyspace()).replication().copies();
+      long copies = keyspaces.computeIfAbsent(table.keyspace(), missing).replication().copies();
       stored.put(table.id(), decode(table, record, copies));
     }
+    keyspaces.replaceAll(
+        (name, keyspace) -> keyspace.withTables(tablesByKeyspace.getOrDefault(name, Map.of())));
     Map<UUID, KeptTable> kept = new HashMap<>();
     for (JsonObject record : recordsUnder(KEPT, database)) {
       KeptTable table = decodeKept(record);
       kept.put(table.definition().id(), table);
     }
-    return new StoredSchema(withTables(bare, tablesByKeyspace), stored, kept);
+    return new StoredSchema(new Schema(bare.version(), keyspaces), stored, kept);
   }
 
   /** The highest space that was given out. Format 1 did not record it. */
@@ -150,19 +160,6 @@ final class SchemaRecords {
 
   private static JsonObject parse(Bytes record) {
     return JsonParser.parseString(record.toUtf8()).getAsJsonObject();
-  }
-
-  private static Schema withTables(
-      Schema schema, Map<String, Map<String, Table>> tablesByKeyspace) {
-    Map<String, Keyspace> keyspaces = new HashMap<>();
-    schema
-        .userKeyspaces()
-        .forEach(
-            (name, keyspace) -> {
-              Map<String, Table> tables = tablesByKeyspace.getOrDefault(name, Map.of());
-              keyspaces.put(name, keyspace.withTables(tables));
-            });
-    return new Schema(schema.version(), keyspaces);
   }
 
   private static Bytes keyOf(Bytes prefix, UUID table) {

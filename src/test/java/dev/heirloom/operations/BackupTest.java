@@ -186,6 +186,29 @@ class BackupTest {
   }
 
   @Test
+  void aServerKeepsWhatIsTruncatedButTheLibraryDoesNot() throws Exception {
+    Path data = scratch.resolve("data");
+    addRow(data, "row");
+    try (ServerProcess server = ServerProcess.launch(data);
+        HeirloomClient client = server.connect(KEYSPACE)) {
+      client.run(thrift -> thrift.truncate(FAMILY));
+    }
+    DirectoryImage killed = DirectoryImage.of(data);
+    assertThat(succeeds("kept", "list", data)).containsPattern("truncated .* Shop.Items");
+    assertThat(DirectoryImage.of(data)).isEqualTo(killed);
+
+    succeeds("kept", "restore", data, "Shop.Items");
+
+    try (Heirloom server = Heirloom.builder().directory(data).start();
+        HeirloomClient client = Calls.connect(server)) {
+      client.use(KEYSPACE);
+      assertThat(Calls.row(client, FAMILY, "row")).hasSize(1);
+      client.run(thrift -> thrift.truncate(FAMILY));
+      assertThat(fails("kept", "restore", data, "Shop.Items")).contains("Nothing is kept");
+    }
+  }
+
+  @Test
   void aDirectoryThatIsNotOursIsRefusedAndLeftAlone() throws IOException {
     Path copy = scratch.resolve("copy");
 

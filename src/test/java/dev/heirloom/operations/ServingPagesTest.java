@@ -53,6 +53,7 @@ class ServingPagesTest {
             "Brought back Shop.Items",
             "nightly is sound",
             "is serving restored",
+            "Nothing was lost.",
             "monday is sound. Column families: 1, rows: 1,",
             "is serving monday");
   }

@@ -6,9 +6,11 @@ import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.KeyRange;
+import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
+import dev.heirloom.model.Token;
 import dev.heirloom.testing.Project;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
@@ -21,6 +23,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +40,9 @@ class DamageTest {
   private static final int PAGE = 4_096;
   private static final String TABLE_FILES = "rocksdb/.*sst";
   private static final String ROCKS_LOGS = "rocksdb/.*log";
+  private static final Pattern RANGE =
+      Pattern.compile(
+          "out of date from (?:the first row|.*?token (\\S+)\\)) to (?:the last row|.*token (\\S+)\\))");
   private static final List<String> KINDS =
       List.of(
           "heirloom.properties",
@@ -65,9 +73,9 @@ class DamageTest {
     Map<String, Integer> outcomes = new TreeMap<>();
     for (int seed = FIRST_SEED; seed < FIRST_SEED + TRIALS; seed++) {
       Random random = new Random(new Random(seed).nextLong());
-      Scene scene = pick(scenes, random);
-      String kind =
-          pick(KINDS.stream().filter(each -> !scene.image.named(each).isEmpty()).toList(), random);
+      String kind = pick(KINDS, random);
+      Scene scene =
+          pick(scenes.stream().filter(each -> !each.image.named(kind).isEmpty()).toList(), random);
       String file = pick(scene.image.named(kind), random);
       Fault fault = pick(List.of(Fault.values()), random);
       byte[] damaged = damage(file, scene.image.get(file), fault, random);
@@ -86,7 +94,10 @@ class DamageTest {
     Path data = damaged.writeTo(scratch.resolve("data"));
     String name = Path.of(file).getFileName().toString();
     String complaint = complaintOfCheck(data);
-    assertThat(DirectoryImage.of(data)).as("after a check").isEqualTo(damaged);
+    if (!complaint.isEmpty()) {
+      assertSalvages(data, scene, file);
+    }
+    assertThat(DirectoryImage.of(data)).as("after only reading").isEqualTo(damaged);
     try (TestStore test = new TestStore(data)) {
       assertThat(rowsThatDiffer(rowsOf(test), scene.rows)).isEmpty();
       return "whole";
@@ -104,6 +115,38 @@ class DamageTest {
       assertThat(DirectoryImage.of(data).get(file)).isEqualTo(content);
       return "refused a read";
     }
+  }
+
+  /** Only table files and logs hold data, and each row that they lose must be reported. */
+  private void assertSalvages(Path data, Scene scene, String file) throws IOException {
+    Path saved = scratch.resolve("saved");
+    Directories.delete(saved);
+    List<String> losses = Salvage.run(data, saved);
+    try (TestStore test = new TestStore(saved)) {
+      assertThat(test.problems()).isEmpty();
+      assertThat(rowsThatDiffer(rowsOf(test), scene.rows))
+          .as("salvaged, with the report %s", losses)
+          .allMatch(
+              row ->
+                  file.matches(".*\\.(sst|log)")
+                      && losses.stream().anyMatch(loss -> covers(loss, row)));
+    }
+  }
+
+  /** Whether a line of a salvage's report takes in a row, or a table, as {@link #rowsOf} has it. */
+  static boolean covers(String loss, String row) {
+    if (loss.matches("(Writes to any table|Later writes|Definitions|The list of table files).*")) {
+      return true;
+    }
+    String[] tableAndKey = row.split(" 0x");
+    Matcher range = RANGE.matcher(loss);
+    if (tableAndKey.length < 2 || !loss.startsWith(tableAndKey[0] + ":") || !range.find()) {
+      return false;
+    }
+    Partitioner ring = Partitioner.MURMUR3;
+    Token token = ring.tokenOf(Bytes.ofHex(tableAndKey[1]));
+    return (range.group(1) == null || ring.parse(range.group(1)).compareTo(token) <= 0)
+        && (range.group(2) == null || ring.parse(range.group(2)).compareTo(token) >= 0);
   }
 
   private static String complaintOfCheck(Path data) {
@@ -143,11 +186,14 @@ class DamageTest {
     List<Integer> offsets = new ArrayList<>();
     if (file.matches(ROCKS_LOGS + "|.*MANIFEST.*")) {
       for (int at = 0; at + 7 <= bytes.length; ) {
-        for (int i = 0; i < 7; i++) {
-          offsets.add(at + i);
-        }
+        IntStream.range(at, at + 7).forEach(offsets::add);
         at += 7 + (bytes[at + 4] & 0xff) + ((bytes[at + 5] & 0xff) << 8);
         at += 32_768 - at % 32_768 < 7 ? 32_768 - at % 32_768 : 0;
+      }
+    } else if (file.matches("log/.*log")) {
+      for (int at = 0; at < bytes.length; ) {
+        IntStream.range(at, at + CommitLog.HEADER_BYTES).forEach(offsets::add);
+        at += CommitLog.HEADER_BYTES + Bytes.wrap(bytes).getInt(at);
       }
     } else {
       for (int at = Math.max(0, bytes.length - 53); at < bytes.length; at++) {
@@ -174,6 +220,10 @@ class DamageTest {
         test.create(
             Table.dense(TestStore.KEYSPACE, "u" + round, ScalarType.UTF8, ScalarType.BYTES));
         images.put("killed " + round, DirectoryImage.of(data));
+        Path checkpoint = test.store.checkpoint();
+        images.put("copied " + round, DirectoryImage.of(checkpoint));
+        Directories.delete(checkpoint);
+        write(test, table, round, random);
         test.restart();
         images.put("restarted " + round, DirectoryImage.of(data));
       }
@@ -191,7 +241,7 @@ class DamageTest {
 
   private static void write(TestStore test, Table table, int round, Random random) {
     for (int i = 0; i < 100; i++) {
-      byte[] value = new byte[random.nextInt(800)];
+      byte[] value = new byte[i == 51 ? 100_000 : random.nextInt(800)];
       random.nextBytes(value);
       Bytes name = Bytes.ofUtf8("c" + random.nextInt(3));
       long timestamp = round * 1_000 + i;

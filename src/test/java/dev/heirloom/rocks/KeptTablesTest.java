@@ -13,6 +13,7 @@ import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.UserType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,7 +76,10 @@ class KeptTablesTest {
   }
 
   @Test
-  void aDroppedKeyspaceComesBackWithItsIndexes() throws IOException {
+  void aDroppedKeyspaceComesBackWithItsTypesAndIndexes() throws IOException {
+    UserType type = new UserType(KEYSPACE, "point", List.of("x"), List.of(ScalarType.LONG), true);
+    test.store.catalog().change(schema -> schema.createType(type));
+    test.restart();
     test.store.catalog().change(schema -> schema.dropKeyspace(KEYSPACE));
     test.restart();
 
@@ -83,6 +87,7 @@ class KeptTablesTest {
 
     test.restart();
     Table back = test.store.catalog().schema().table(KEYSPACE, "t");
+    assertThat(test.store.catalog().schema().keyspace(KEYSPACE).types()).containsValue(type);
     assertThat(back.indexes()).isEqualTo(table.indexes());
     assertThat(test.rowKeys(back, IS_OLD)).hasSize(3);
     assertThat(test.store.kept().describe()).contains("Nothing is kept");
