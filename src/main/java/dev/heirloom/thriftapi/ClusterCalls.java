@@ -69,7 +69,7 @@ record ClusterCalls(Catalog catalog, Topology topology) {
   }
 
   List<CfSplit> splits(ThriftSession session, describe_splits_ex_args args) {
-    Table table = session.family(args.cfName, catalog.schema()).table();
+    Table table = session.family(args.cfName).table();
     if (args.keys_per_split <= 0) {
       throw invalid("keys_per_split must be positive");
     }

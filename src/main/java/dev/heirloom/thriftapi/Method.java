@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One method of the API. */
 record Method<A extends TBase<A, ?>>(
-    Signature<A> signature, AccessRule<A> need, Handler<A> handler) {
+    Signature<A> signature, AccessRule<A> access, Handler<A> handler) {
 
   /** Carries out a call, and writes its result. The arguments share the request's memory. */
   @FunctionalInterface
@@ -20,14 +20,14 @@ record Method<A extends TBase<A, ?>>(
 
   void call(ThriftSession session, Request request, Reply reply, @Nullable Trace trace)
       throws TException {
-    if (need.login()) {
+    if (access.login()) {
       session.requireLogin();
     }
     A received = request.read(signature.newArguments());
     if (trace != null) {
       trace.step("read the request");
     }
-    need.rights().accept(session, received);
+    access.rights().accept(session, received);
     if (trace != null) {
       trace.step("checked rights");
     }

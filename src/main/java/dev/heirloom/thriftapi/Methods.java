@@ -185,28 +185,28 @@ final class Methods {
 
   /** Adds a method that writes its own answer, as the store yields it. */
   private <A extends TBase<A, ?>> void streams(
-      Class<A> arguments, AccessRule<A> need, Method.Handler<A> handler) {
-    add(new Method<>(new Signature<>(arguments), need, handler));
+      Class<A> arguments, AccessRule<A> access, Method.Handler<A> handler) {
+    add(new Method<>(new Signature<>(arguments), access, handler));
   }
 
   /** Adds a method that returns a value of the type in the IDL. */
   private <A extends TBase<A, ?>> void returns(
-      Class<A> arguments, AccessRule<A> need, Producer<A> producer) {
+      Class<A> arguments, AccessRule<A> access, Producer<A> producer) {
     Signature<A> signature = new Signature<>(arguments);
     add(
         new Method<>(
             signature,
-            need,
+            access,
             (session, args, reply) ->
                 reply.write(signature.returning(producer.produce(session, args)))));
   }
 
   /** Adds a method that returns nothing. */
   private <A extends TBase<A, ?>> void does(
-      Class<A> arguments, AccessRule<A> need, Action<A> action) {
+      Class<A> arguments, AccessRule<A> access, Action<A> action) {
     streams(
         arguments,
-        need,
+        access,
         (session, args, reply) -> {
           action.run(session, args);
           reply.beginResult().writeFieldStop();

@@ -37,16 +37,12 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** The methods that read rows by key. */
-final class ReadCalls {
-  private final Store store;
+record ReadCalls(Store store) {
 
-  ReadCalls(Store store) {
-    this.store = store;
-  }
 
   void get(ThriftSession session, get_args args, Reply reply) throws TException {
     ColumnPath path = args.column_path;
-    FamilyValidator family = family(path.column_family, session);
+    FamilyValidator family = session.family(path.column_family);
     ColumnScope parent = family.parentOnPath(optional(path.super_column));
     SliceQuery query;
     if (path.column != null) {
@@ -64,7 +60,7 @@ final class ReadCalls {
   }
 
   void getSlice(ThriftSession session, get_slice_args args, Reply reply) throws TException {
-    FamilyValidator family = family(args.column_parent.column_family, session);
+    FamilyValidator family = session.family(args.column_parent.column_family);
     SliceQuery query = CallArguments.query(family, args.column_parent, args.predicate);
     try (Cursor<Cell> cells = read(family, args.key, query, args.consistency_level)) {
       reply.stream().columns(cells, query);
@@ -77,7 +73,7 @@ final class ReadCalls {
     if (request.column_parent == null || request.column_slices == null || request.count < 0) {
       throw invalid("get_multi_slice requires column_parent, column_slices and non-negative count");
     }
-    FamilyValidator family = family(request.column_parent.column_family, session);
+    FamilyValidator family = session.family(request.column_parent.column_family);
     if (family.isSuper()) {
       throw invalid("get_multi_slice does not support super columns");
     }
@@ -90,7 +86,7 @@ final class ReadCalls {
   }
 
   int getCount(ThriftSession session, get_count_args args) {
-    FamilyValidator family = family(args.column_parent.column_family, session);
+    FamilyValidator family = session.family(args.column_parent.column_family);
     SliceQuery query = CallArguments.countQuery(family, args.column_parent, args.predicate);
     try (Cursor<Cell> cells = read(family, args.key, query, args.consistency_level)) {
       return query.countIn(cells);
@@ -99,7 +95,7 @@ final class ReadCalls {
 
   void multigetSlice(ThriftSession session, multiget_slice_args args, Reply reply)
       throws TException {
-    FamilyValidator family = family(args.column_parent.column_family, session);
+    FamilyValidator family = session.family(args.column_parent.column_family);
     SliceQuery query = CallArguments.query(family, args.column_parent, args.predicate);
     try (Cursor<Row> rows = readAll(family, args.keys, query, args.consistency_level)) {
       reply.stream().columnsByKey(rows, query);
@@ -107,7 +103,7 @@ final class ReadCalls {
   }
 
   Map<ByteBuffer, Integer> multigetCount(ThriftSession session, multiget_count_args args) {
-    FamilyValidator family = family(args.column_parent.column_family, session);
+    FamilyValidator family = session.family(args.column_parent.column_family);
     SliceQuery query = CallArguments.query(family, args.column_parent, args.predicate);
     Map<ByteBuffer, Integer> counts = new TreeMap<>();
     try (Cursor<Row> rows = readAll(family, args.keys, query, args.consistency_level)) {
@@ -150,7 +146,4 @@ final class ReadCalls {
     return store.readAll(family.table(), List.copyOf(distinct), query.selection(), consistency);
   }
 
-  private FamilyValidator family(String name, ThriftSession session) {
-    return session.family(name, store.catalog().schema());
-  }
 }

@@ -37,7 +37,7 @@ final class ScanCalls {
 
   void getRangeSlices(ThriftSession session, get_range_slices_args args, Reply reply)
       throws TException {
-    FamilyValidator family = family(args.column_parent.column_family, session);
+    FamilyValidator family = session.family(args.column_parent.column_family);
     SliceQuery query = CallArguments.query(family, args.column_parent, args.predicate);
     Scan scan =
         new Scan(
@@ -50,7 +50,7 @@ final class ScanCalls {
   void getIndexedSlices(ThriftSession session, get_indexed_slices_args args, Reply reply)
       throws TException {
     FamilyValidator family =
-        family(args.column_parent.column_family, session).requireCounters(false);
+        session.family(args.column_parent.column_family).requireCounters(false);
     SliceQuery query = CallArguments.query(family, args.column_parent, args.column_predicate);
     IndexClause clause = args.index_clause;
     List<Filter> filters = filters(family, clause.expressions);
@@ -74,7 +74,7 @@ final class ScanCalls {
   /** The range's count is of columns here, and the start column applies to the start key alone. */
   void getPagedSlice(ThriftSession session, get_paged_slice_args args, Reply reply)
       throws TException {
-    ColumnScope parent = family(args.column_family, session).row();
+    ColumnScope parent = session.family(args.column_family).row();
     List<KeyRange> keyRanges = ranges.of(args.range);
     Consistency consistency = CallArguments.level(args.consistency_level).forRead();
     if (args.range.getRow_filterSize() > 0) {
@@ -143,9 +143,6 @@ final class ScanCalls {
     return filters;
   }
 
-  private FamilyValidator family(String name, ThriftSession session) {
-    return session.family(name, store.catalog().schema());
-  }
 
   private record Scan(List<KeyRange> ranges, List<Filter> filters, Consistency consistency) {}
 

@@ -17,12 +17,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** The methods that describe and change the schema. Each change returns the new version. */
-final class SchemaCalls {
-  private final Catalog catalog;
+record SchemaCalls(Catalog catalog) {
 
-  SchemaCalls(Catalog catalog) {
-    this.catalog = catalog;
-  }
 
   List<KsDef> describeKeyspaces(ThriftSession session) {
     return catalog.schema().keyspaces().stream()

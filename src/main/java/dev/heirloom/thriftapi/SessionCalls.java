@@ -22,19 +22,11 @@ import java.util.UUID;
 import org.apache.thrift.TException;
 
 /** The methods that change a connection's state. */
-final class SessionCalls {
+record SessionCalls(Catalog catalog, Authenticator authenticator, Timestamps timestamps) {
   /** Heirloom's own statement, by which a copy learns when each cell really expires. */
   private static final Bytes REPORT_TTL_LEFT = Bytes.ofUtf8("REPORT TTL LEFT");
 
-  private final Catalog catalog;
-  private final Authenticator authenticator;
-  private final Timestamps timestamps;
 
-  SessionCalls(Catalog catalog, Authenticator authenticator, Timestamps timestamps) {
-    this.catalog = catalog;
-    this.authenticator = authenticator;
-    this.timestamps = timestamps;
-  }
 
   void login(ThriftSession session, login_args args) throws AuthenticationException {
     Map<String, String> credentials = args.auth_request.credentials;
@@ -57,7 +49,7 @@ final class SessionCalls {
   /** Some clients call this before login. It must not then tell which keyspaces exist. */
   void setKeyspace(ThriftSession session, set_keyspace_args args) {
     if (session.isLoggedIn()) {
-      session.requireSightOf(args.keyspace);
+      session.permissions().requireSightOf(args.keyspace);
     }
     if (session.isLoggedIn() || args.keyspace.length() > Schema.LONGEST_NAME) {
       catalog.schema().keyspace(args.keyspace);

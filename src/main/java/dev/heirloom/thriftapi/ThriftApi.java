@@ -19,41 +19,37 @@ import org.jspecify.annotations.Nullable;
 /** Answers the Thrift API from a store, for any number of connections. */
 public final class ThriftApi implements Protocol {
   private final Methods methods;
-  private final Authenticator authenticator;
-  private final Limits limits;
-  private final CallObserver observer;
+  private final Services services;
   private final ThrottledLog traces = new ThrottledLog(Trace.class);
   private final ThriftErrors failures = new ThriftErrors(new ThrottledLog(ThriftApi.class));
 
   public ThriftApi(Services services) {
     Store store = services.store();
-    this.authenticator = services.authenticator();
-    this.limits = services.limits();
-    this.observer = services.observer();
+    this.services = services;
     this.methods = new Methods();
-    SessionCalls sessions = new SessionCalls(store.catalog(), authenticator, services.clock());
+    SessionCalls sessions = new SessionCalls(store.catalog(), services.authenticator(), services.clock());
     methods.addSession(sessions);
     methods.addReads(new ReadCalls(store), new ScanCalls(store));
     methods.addWrites(new WriteCalls(store, services.clock()));
     methods.addCluster(new ClusterCalls(store.catalog(), services.topology()));
     methods.addSchema(new SchemaCalls(store.catalog()));
-    CqlCalls cql3 = new CqlCalls(services.engine(), limits, services.topology().release());
+    CqlCalls cql3 = new CqlCalls(services.engine(), services.limits(), services.topology().release());
     methods.addCql(cql3, sessions);
     methods.addCql2(new Cql2Calls(services, cql3));
   }
 
   @Override
   public void serve(Connection connection) throws IOException {
-    ThriftSession session = new ThriftSession(connection.peer(), connection.local());
-    authenticator.beforeLogin().ifPresent(session::logIn);
-    new ThriftFraming(connection, limits, conversation(session)).serve();
+    ThriftSession session = new ThriftSession(services.store().catalog(), connection.peer(), connection.local());
+    services.authenticator().beforeLogin().ifPresent(session::logIn);
+    new ThriftFraming(connection, services.limits(), conversation(session)).serve();
   }
 
   private ThriftFraming.Conversation conversation(ThriftSession session) {
     return new ThriftFraming.Conversation() {
       @Override
       public Bytes answer(Bytes message, ByteSink reply) throws ProtocolException {
-        Request request = new Request(message, limits);
+        Request request = new Request(message, services.limits());
         dispatch(session, request, null, reply);
         return request.rest();
       }
@@ -61,7 +57,7 @@ public final class ThriftApi implements Protocol {
       @Override
       public void refuse(Bytes startOfRequest, RequestException reason, ByteSink reply)
           throws ProtocolException {
-        dispatch(session, new Request(startOfRequest, limits), reason, reply);
+        dispatch(session, new Request(startOfRequest, services.limits()), reason, reply);
       }
     };
   }
@@ -80,7 +76,7 @@ public final class ThriftApi implements Protocol {
           refusal == null
               ? call(method, session, request, reply)
               : failures.answer(refusal, method, session, reply);
-      observer.called(method.name(), System.nanoTime() - start, nameOf(error));
+      services.observer().called(method.name(), System.nanoTime() - start, nameOf(error));
     } catch (TException e) {
       throw new IllegalStateException("An error could not be written to memory", e);
     }

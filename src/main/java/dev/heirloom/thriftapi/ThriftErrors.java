@@ -13,15 +13,11 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TProtocolException;
 
 /** Turns whatever went wrong in a call into an exception that its method can answer with. */
-final class ThriftErrors {
+record ThriftErrors(ThrottledLog log) {
   /** A message may quote a client's text, which can be as long as a frame. */
   private static final int LONGEST_MESSAGE = 1_000;
 
-  private final ThrottledLog log;
 
-  ThriftErrors(ThrottledLog log) {
-    this.log = log;
-  }
 
   /** Replaces the reply with an error, and returns the exception that the client will see. */
   TException answer(Throwable failure, Method<?> method, ThriftSession session, Reply reply)

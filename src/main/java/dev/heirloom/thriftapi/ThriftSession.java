@@ -1,5 +1,6 @@
 package dev.heirloom.thriftapi;
 
+import dev.heirloom.store.Catalog;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.QueryEngine;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What one connection has chosen and proved so far. */
 final class ThriftSession {
-  private final InetAddress peer;
+  private final Catalog catalog;
+private final InetAddress peer;
   private final InetAddress local;
   private @Nullable Permissions permissions;
   private @Nullable String keyspace;
@@ -22,7 +24,8 @@ final class ThriftSession {
   private boolean wantsCql3;
   private @Nullable Timestamps ttlClock;
 
-  ThriftSession(InetAddress peer, InetAddress local) {
+  ThriftSession(Catalog catalog, InetAddress peer, InetAddress local) {
+this.catalog = catalog;
     this.peer = peer;
     this.local = local;
   }
@@ -44,9 +47,7 @@ final class ThriftSession {
     return permissions != null;
   }
 
-  void requireLogin() {
-    permissions();
-  }
+  
 
   Permissions permissions() {
     if (permissions == null) {
@@ -60,9 +61,7 @@ final class ThriftSession {
     return permissions().maySee(name) || Schema.isSystemKeyspace(name);
   }
 
-  void requireSightOf(String name) {
-    permissions().requireSightOf(name);
-  }
+  
 
   void useKeyspace(String name) {
     keyspace = name;
@@ -110,7 +109,10 @@ final class ThriftSession {
   }
 
   /** Finds a table of the connection's keyspace. */
-  FamilyValidator family(String name, Schema schema) {
-    return FamilyValidator.named(keyspace(), name, schema);
+  FamilyValidator family(String name) { return FamilyValidator.named(keyspace(), name, catalog.schema());
   }
+
+void requireLogin() {
+permissions();
+}
 }

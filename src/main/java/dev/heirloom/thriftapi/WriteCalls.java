@@ -36,21 +36,15 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** The methods that change rows. Each checks its whole request before it writes anything. */
-final class WriteCalls {
+record WriteCalls(Store store, Timestamps timestamps) {
   /** What a cas means by expecting no columns. */
   private static final Condition NO_ROW = new Condition(Selection.ALL.withLimit(1), List.of());
 
-  private final Store store;
-  private final Timestamps timestamps;
 
-  WriteCalls(Store store, Timestamps timestamps) {
-    this.store = store;
-    this.timestamps = timestamps;
-  }
 
   void insert(ThriftSession session, insert_args args) {
     FamilyValidator family =
-        family(args.column_parent.column_family, session).requireCounters(false);
+        session.family(args.column_parent.column_family).requireCounters(false);
     ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
     changes.put(family.parentOfColumn(optional(args.column_parent.super_column)), args.column);
     write(changes, args.consistency_level);
@@ -58,7 +52,7 @@ final class WriteCalls {
 
   void add(ThriftSession session, add_args args) {
     FamilyValidator family =
-        family(args.column_parent.column_family, session).requireCounters(true);
+        session.family(args.column_parent.column_family).requireCounters(true);
     ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
     changes.increment(
         family.parentOfColumn(optional(args.column_parent.super_column)), args.column);
@@ -66,14 +60,14 @@ final class WriteCalls {
   }
 
   void remove(ThriftSession session, remove_args args) {
-    FamilyValidator family = family(args.column_path.column_family, session).requireCounters(false);
+    FamilyValidator family = session.family(args.column_path.column_family).requireCounters(false);
     ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
     changes.remove(args.column_path, args.timestamp);
     write(changes, args.consistency_level);
   }
 
   void removeCounter(ThriftSession session, remove_counter_args args) {
-    FamilyValidator family = family(args.path.column_family, session).requireCounters(true);
+    FamilyValidator family = session.family(args.path.column_family).requireCounters(true);
     ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
     changes.remove(args.path, timestamps.next());
     write(changes, args.consistency_level);
@@ -92,7 +86,7 @@ final class WriteCalls {
   }
 
   CASResult cas(ThriftSession session, cas_args args) {
-    FamilyValidator family = family(args.column_family, session).requireCounters(false);
+    FamilyValidator family = session.family(args.column_family).requireCounters(false);
     Bytes key = family.key(optional(args.key));
     if (family.isSuper()) {
       throw invalid("CAS does not support supercolumns");
@@ -125,7 +119,7 @@ final class WriteCalls {
   }
 
   void truncate(ThriftSession session, truncate_args args) {
-    store.truncate(family(args.cfname, session).table());
+    store.truncate(session.family(args.cfname).table());
   }
 
   private static Condition condition(ColumnScope row, List<Column> expected) {
@@ -160,7 +154,7 @@ final class WriteCalls {
     List<RowMutation> mutations = new ArrayList<>(batch.size());
     for (var row : batch.entrySet()) {
       for (var ofFamily : row.getValue().entrySet()) {
-        FamilyValidator family = session.family(ofFamily.getKey(), schema);
+        FamilyValidator family = FamilyValidator.named(session.keyspace(), ofFamily.getKey(), schema);
         ThriftMutations changes =
             new ThriftMutations(family, row.getKey(), ofFamily.getValue().size(), timestamps);
         ofFamily.getValue().forEach(changes::add);
@@ -190,7 +184,4 @@ final class WriteCalls {
     }
   }
 
-  private FamilyValidator family(String name, ThriftSession session) {
-    return session.family(name, store.catalog().schema());
-  }
 }
