@@ -41,7 +41,7 @@ public final class Heirloom implements AutoCloseable {
   /** What to close, the last opened first. */
   private final Deque<Closeable> parts = new ArrayDeque<>();
 
-  private final Server server;
+  final Server server;
 
   private Heirloom(Builder settings) {
     try {

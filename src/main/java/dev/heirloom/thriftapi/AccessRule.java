@@ -40,6 +40,7 @@ record AccessRule<A>(boolean login, BiConsumer<ThriftSession, A> rights) {
 
   static <A> AccessRule<A> anyRightOn(Function<A, String> keyspace) {
     return new AccessRule<>(
-        true, (session, arguments) -> session.permissions().requireSightOf(keyspace.apply(arguments)));
+        true,
+        (session, arguments) -> session.permissions().requireSightOf(keyspace.apply(arguments)));
   }
 }

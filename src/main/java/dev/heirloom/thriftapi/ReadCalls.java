@@ -39,7 +39,6 @@ import org.jspecify.annotations.Nullable;
 /** The methods that read rows by key. */
 record ReadCalls(Store store) {
 
-
   void get(ThriftSession session, get_args args, Reply reply) throws TException {
     ColumnPath path = args.column_path;
     FamilyValidator family = session.family(path.column_family);
@@ -145,5 +144,4 @@ record ReadCalls(Store store) {
     }
     return store.readAll(family.table(), List.copyOf(distinct), query.selection(), consistency);
   }
-
 }

@@ -143,7 +143,6 @@ final class ScanCalls {
     return filters;
   }
 
-
   private record Scan(List<KeyRange> ranges, List<Filter> filters, Consistency consistency) {}
 
   /** Writes a row, and returns how much of the count that took. */

@@ -19,7 +19,6 @@ import java.util.function.UnaryOperator;
 /** The methods that describe and change the schema. Each change returns the new version. */
 record SchemaCalls(Catalog catalog) {
 
-
   List<KsDef> describeKeyspaces(ThriftSession session) {
     return catalog.schema().keyspaces().stream()
         .filter(keyspace -> session.maySee(keyspace.name()))

@@ -26,8 +26,6 @@ record SessionCalls(Catalog catalog, Authenticator authenticator, Timestamps tim
   /** Heirloom's own statement, by which a copy learns when each cell really expires. */
   private static final Bytes REPORT_TTL_LEFT = Bytes.ofUtf8("REPORT TTL LEFT");
 
-
-
   void login(ThriftSession session, login_args args) throws AuthenticationException {
     Map<String, String> credentials = args.auth_request.credentials;
     String user = credentials.getOrDefault("username", "");

@@ -1,9 +1,6 @@
 package dev.heirloom.thriftapi;
 
-import dev.heirloom.access.Authenticator;
 import dev.heirloom.model.RequestException;
-import dev.heirloom.server.CallObserver;
-import dev.heirloom.server.Limits;
 import dev.heirloom.server.Services;
 import dev.heirloom.server.ThrottledLog;
 import dev.heirloom.server.net.Connection;
@@ -27,20 +24,23 @@ public final class ThriftApi implements Protocol {
     Store store = services.store();
     this.services = services;
     this.methods = new Methods();
-    SessionCalls sessions = new SessionCalls(store.catalog(), services.authenticator(), services.clock());
+    SessionCalls sessions =
+        new SessionCalls(store.catalog(), services.authenticator(), services.clock());
     methods.addSession(sessions);
     methods.addReads(new ReadCalls(store), new ScanCalls(store));
     methods.addWrites(new WriteCalls(store, services.clock()));
     methods.addCluster(new ClusterCalls(store.catalog(), services.topology()));
     methods.addSchema(new SchemaCalls(store.catalog()));
-    CqlCalls cql3 = new CqlCalls(services.engine(), services.limits(), services.topology().release());
+    CqlCalls cql3 =
+        new CqlCalls(services.engine(), services.limits(), services.topology().release());
     methods.addCql(cql3, sessions);
     methods.addCql2(new Cql2Calls(services, cql3));
   }
 
   @Override
   public void serve(Connection connection) throws IOException {
-    ThriftSession session = new ThriftSession(services.store().catalog(), connection.peer(), connection.local());
+    ThriftSession session =
+        new ThriftSession(services.store().catalog(), connection.peer(), connection.local());
     services.authenticator().beforeLogin().ifPresent(session::logIn);
     new ThriftFraming(connection, services.limits(), conversation(session)).serve();
   }

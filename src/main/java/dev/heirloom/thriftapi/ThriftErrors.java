@@ -17,8 +17,6 @@ record ThriftErrors(ThrottledLog log) {
   /** A message may quote a client's text, which can be as long as a frame. */
   private static final int LONGEST_MESSAGE = 1_000;
 
-
-
   /** Replaces the reply with an error, and returns the exception that the client will see. */
   TException answer(Throwable failure, Method<?> method, ThriftSession session, Reply reply)
       throws TException {

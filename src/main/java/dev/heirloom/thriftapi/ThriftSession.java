@@ -1,6 +1,5 @@
 package dev.heirloom.thriftapi;
 
-import dev.heirloom.store.Catalog;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.QueryEngine;
@@ -9,6 +8,7 @@ import dev.heirloom.model.Permissions;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.Catalog;
 import java.net.InetAddress;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What one connection has chosen and proved so far. */
 final class ThriftSession {
   private final Catalog catalog;
-private final InetAddress peer;
+  private final InetAddress peer;
   private final InetAddress local;
   private @Nullable Permissions permissions;
   private @Nullable String keyspace;
@@ -25,7 +25,7 @@ private final InetAddress peer;
   private @Nullable Timestamps ttlClock;
 
   ThriftSession(Catalog catalog, InetAddress peer, InetAddress local) {
-this.catalog = catalog;
+    this.catalog = catalog;
     this.peer = peer;
     this.local = local;
   }
@@ -47,8 +47,6 @@ this.catalog = catalog;
     return permissions != null;
   }
 
-  
-
   Permissions permissions() {
     if (permissions == null) {
       throw new RequestException(RequestException.Kind.UNAUTHORIZED, "You have not logged in");
@@ -60,8 +58,6 @@ this.catalog = catalog;
   boolean maySee(String name) {
     return permissions().maySee(name) || Schema.isSystemKeyspace(name);
   }
-
-  
 
   void useKeyspace(String name) {
     keyspace = name;
@@ -109,10 +105,11 @@ this.catalog = catalog;
   }
 
   /** Finds a table of the connection's keyspace. */
-  FamilyValidator family(String name) { return FamilyValidator.named(keyspace(), name, catalog.schema());
+  FamilyValidator family(String name) {
+    return FamilyValidator.named(keyspace(), name, catalog.schema());
   }
 
-void requireLogin() {
-permissions();
-}
+  void requireLogin() {
+    permissions();
+  }
 }

@@ -40,8 +40,6 @@ record WriteCalls(Store store, Timestamps timestamps) {
   /** What a cas means by expecting no columns. */
   private static final Condition NO_ROW = new Condition(Selection.ALL.withLimit(1), List.of());
 
-
-
   void insert(ThriftSession session, insert_args args) {
     FamilyValidator family =
         session.family(args.column_parent.column_family).requireCounters(false);
@@ -51,8 +49,7 @@ record WriteCalls(Store store, Timestamps timestamps) {
   }
 
   void add(ThriftSession session, add_args args) {
-    FamilyValidator family =
-        session.family(args.column_parent.column_family).requireCounters(true);
+    FamilyValidator family = session.family(args.column_parent.column_family).requireCounters(true);
     ThriftMutations changes = new ThriftMutations(family, args.key, 1, timestamps);
     changes.increment(
         family.parentOfColumn(optional(args.column_parent.super_column)), args.column);
@@ -154,7 +151,8 @@ record WriteCalls(Store store, Timestamps timestamps) {
     List<RowMutation> mutations = new ArrayList<>(batch.size());
     for (var row : batch.entrySet()) {
       for (var ofFamily : row.getValue().entrySet()) {
-        FamilyValidator family = FamilyValidator.named(session.keyspace(), ofFamily.getKey(), schema);
+        FamilyValidator family =
+            FamilyValidator.named(session.keyspace(), ofFamily.getKey(), schema);
         ThriftMutations changes =
             new ThriftMutations(family, row.getKey(), ofFamily.getValue().size(), timestamps);
         ofFamily.getValue().forEach(changes::add);
@@ -183,5 +181,4 @@ record WriteCalls(Store store, Timestamps timestamps) {
       store.write(mutations, atomicity, consistency);
     }
   }
-
 }

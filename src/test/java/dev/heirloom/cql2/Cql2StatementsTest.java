@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.heirloom.Heirloom;
+import dev.heirloom.OpenCursors;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.ColumnDef;
@@ -49,6 +50,7 @@ class Cql2StatementsTest {
   @AfterEach
   void stop() {
     client.close();
+    OpenCursors.assertNone(server);
     server.close();
   }
 

@@ -95,7 +95,8 @@ class ClusterCallsTest {
                       "rack1",
                       Topology.CassandraRelease.V2_2)));
       ThriftSession session =
-          new ThriftSession(store.catalog(), InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress());
+          new ThriftSession(
+              store.catalog(), InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress());
 
       assertThat(calls.ring(session, "system_auth"))
           .extracting(

@@ -1,6 +1,7 @@
 package dev.heirloom.thriftapi;
 
 import dev.heirloom.Heirloom;
+import dev.heirloom.OpenCursors;
 import dev.heirloom.thrift.CfDef;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,6 +40,7 @@ final class TestServer
   public void afterEach(ExtensionContext context) {
     clients.forEach(ThriftClient::close);
     clients.clear();
+    OpenCursors.assertNone(heirloom);
   }
 
   @Override

@@ -8,10 +8,13 @@ import static dev.heirloom.thriftapi.Structs.path;
 import static dev.heirloom.thriftapi.Structs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.mockingDetails;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -28,8 +31,11 @@ import dev.heirloom.server.Limits;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.Store;
 import dev.heirloom.store.Topology;
+import dev.heirloom.testing.ServerProcess;
+import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.InvalidRequestException;
+import dev.heirloom.thrift.Mutation;
 import dev.heirloom.thrift.TimedOutException;
 import dev.heirloom.thrift.UnavailableException;
 import dev.heirloom.type.Bytes;
@@ -38,11 +44,13 @@ import dev.heirloom.wiring.Server;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.thrift.TApplicationException;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.AfterEach;
@@ -50,6 +58,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.mockito.AdditionalAnswers;
+import org.mockito.stubbing.Answer;
 import org.slf4j.LoggerFactory;
 
 /** What the client, the log and the observer learn of a call, above all when the store fails. */
@@ -147,6 +156,56 @@ class ThriftApiTest {
     assertThat(lines()).singleElement().asString().contains("a bug", "\tat dev.heirloom");
     assertThat(client.describe_cluster_name()).isEqualTo("Test Cluster");
     assertThat(observed).endsWith("describe_cluster_name null");
+  }
+
+  @Test
+  void aLongScanStopsOnceItsClientHasGone() throws TException {
+    AtomicInteger rowsRead = slowDownScansOf(20_000);
+    client.send_get_range_slices(parent("F"), EVERYTHING, Structs.allKeys(20_000), ONE);
+    await().until(() -> rowsRead.get() > 0);
+
+    client.close();
+
+    await()
+        .atMost(ServerProcess.PATIENCE)
+        .until(() -> observed.contains("get_range_slices TimedOutException"));
+    assertThat(rowsRead).hasValueLessThan(2_000);
+  }
+
+  @Test
+  void aCallSentDuringALongOneIsKeptAndAnswered() throws TException {
+    AtomicInteger rowsRead = slowDownScansOf(1_000);
+    client.send_get_range_slices(parent("F"), EVERYTHING, Structs.allKeys(1_000), ONE);
+    await().until(() -> rowsRead.get() > 0);
+
+    Cassandra.Client second = new Cassandra.Client(client.getInputProtocol());
+    second.send_describe_cluster_name();
+
+    assertThat(client.recv_get_range_slices()).hasSize(1_000);
+    assertThat(second.recv_describe_cluster_name()).isEqualTo("Test Cluster");
+  }
+
+  /** Writes rows, each of which then takes a millisecond or more to read, and counts those read. */
+  private AtomicInteger slowDownScansOf(int rows) throws TException {
+    Map<ByteBuffer, Map<String, List<Mutation>>> batch = new HashMap<>();
+    for (int row = 0; row < rows; row++) {
+      batch.putAll(Structs.batch("row" + row, "F", Structs.put(column("a", "b", 1))));
+    }
+    client.batch_mutate(batch, ONE);
+    AtomicInteger rowsRead = new AtomicInteger();
+    Answer<?> real = mockingDetails(store).getMockCreationSettings().getDefaultAnswer();
+    doAnswer(
+            call ->
+                ((Cursor<?>) real.answer(call))
+                    .map(
+                        row -> {
+                          LockSupport.parkNanos(1_000_000);
+                          rowsRead.incrementAndGet();
+                          return row;
+                        }))
+        .when(store)
+        .scan(any(), any(), any(), any(), any());
+    return rowsRead;
   }
 
   @Test
