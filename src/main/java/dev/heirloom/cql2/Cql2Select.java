@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.mockito.stubbing.Answer;
 
 /**
  * A SELECT. It answers one row for each stored row, with some of its columns.
