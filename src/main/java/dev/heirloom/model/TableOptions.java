@@ -59,9 +59,7 @@ public record TableOptions(
           "default_time_to_live must be between 0 and %d (got %d)"
               .formatted(Cell.LONGEST_TTL, defaultTtl));
     }
-    if (gcGraceSeconds < 0) {
-      throw misconfigured("gc_grace_seconds cannot be negative (got " + gcGraceSeconds + ")");
-    }
+
     double falsePositives = get(Tuning.BLOOM_FILTER_FP_CHANCE);
     if (!(falsePositives > 0 && falsePositives <= 1)) {
       throw misconfigured("bloom_filter_fp_chance must be above 0 and at most 1");

@@ -8,6 +8,7 @@ import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Catalog;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +21,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The embedded store's schema, and the spaces that its tables and indexes occupy.
@@ -28,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * as half an index or a dropped table, is deleted at the next start.
  */
 final class RocksCatalog implements Catalog {
+  private static final Logger LOG = LoggerFactory.getLogger(RocksCatalog.class);
+
   private final Journal journal;
   private final Duration keepFor;
   private final Timestamps clock;
@@ -210,7 +215,7 @@ final class RocksCatalog implements Catalog {
 
   private void adopt(StoredSchema proposed) {
     StoredSchema next = new StoredSchema(proposed.schema(), proposed.tables(), keptIn(proposed));
-    Set<Integer> before = committed.spaces();
+    StoredSchema before = committed;
     try (KeyBatch batch = new KeyBatch()) {
       SchemaRecords.save(committed, next, lastSpace, batch);
       journal.commit(batch);
@@ -218,7 +223,28 @@ final class RocksCatalog implements Catalog {
     committed = next;
     publish();
     journal.sync();
-    dropUnused(before);
+    dropUnused(before.spaces());
+    // Import and salvage empty tables too, but they report on their own work.
+    if (CallContext.current().reached().isPresent()) {
+      for (TableSpace old : displaced(before, next)) {
+        LOG.info(
+            "{} was {} by {}",
+            old.definition(),
+            isDropped(old, next) ? "dropped" : "truncated",
+            CallContext.current().caller());
+      }
+    }
+  }
+
+  /** The tables that a change truncates or drops. */
+  private static List<TableSpace> displaced(StoredSchema before, StoredSchema next) {
+    return before.tables().values().stream()
+        .filter(old -> isDropped(old, next) || next.stored(old.definition()).space() != old.space())
+        .toList();
+  }
+
+  private static boolean isDropped(TableSpace old, StoredSchema next) {
+    return !next.tables().containsKey(old.definition().id());
   }
 
   /** The kept tables, with those that {@code next} displaces and less those that it brings back. */
@@ -226,12 +252,11 @@ final class RocksCatalog implements Catalog {
     Map<UUID, KeptTable> kept = new HashMap<>(next.kept());
     kept.keySet().removeAll(next.tables().keySet());
     long now = clock.epochSecond();
-    for (TableSpace old : committed.tables().values()) {
-      TableSpace successor = next.tables().get(old.definition().id());
-      if (!keepFor.isZero() && (successor == null || successor.space() != old.space())) {
+    if (!keepFor.isZero()) {
+      for (TableSpace old : displaced(committed, next)) {
         Keyspace home = schema().keyspace(old.definition().keyspace());
         KeptTable table =
-            KeptTable.of(old, home, successor == null, now, now + keepFor.toSeconds());
+            KeptTable.of(old, home, isDropped(old, next), now, now + keepFor.toSeconds());
         kept.put(table.definition().id(), table);
       }
     }

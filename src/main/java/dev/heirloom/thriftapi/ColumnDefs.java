@@ -95,15 +95,14 @@ final class ColumnDefs {
       }
       return false;
     }
-    if (table.layout() == Layout.SUPER || table.isCounter()) {
-      throw invalid(
-          "Secondary indexes are not supported on "
-              + (table.isCounter() ? "counter tables" : "super column families"));
+    if (table.layout() == Layout.SUPER) {
+      throw invalid("Secondary indexes are not supported on super column families");
     }
-    if (definition.index_type != IndexType.KEYS) {
-      throw invalid("A column family's index must be of type KEYS, not " + definition.index_type);
+    if (definition.index_type == IndexType.CUSTOM) {
+      throw invalid("An index must be of type KEYS: Heirloom loads no class that a client names");
     }
-    return true;
+    // Cassandra accepts an index on a counter, though no call can use it.
+    return !table.isCounter();
   }
 
   private static @Nullable String keptName(ColumnDef definition, @Nullable Index old) {

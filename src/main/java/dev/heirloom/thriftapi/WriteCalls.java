@@ -102,8 +102,8 @@ record WriteCalls(Store store, Timestamps timestamps) {
             .filter(column -> family.row().couldHold(Bytes.wrap(column.name)))
             .toList();
     Condition condition = condition(family.row(), possible);
-    if (possible.size() < expected.size()) {
-      // As in Cassandra, expecting a name that no column can have is no error. It just never holds.
+    if (possible.size() < expected.size() || !expected.stream().allMatch(Column::isSetValue)) {
+      // As in Cassandra, it is no error to expect an impossible name or no value. It never holds.
       return notApplied(store.read(family.table(), key, condition.selection(), serial).toList());
     }
     Store.CasResult outcome =
@@ -123,10 +123,8 @@ record WriteCalls(Store store, Timestamps timestamps) {
     Map<Bytes, Condition.Expected> byName = new TreeMap<>(row.nameType());
     for (Column column : expected) {
       Bytes name = row.cellName(Bytes.wrap(column.name));
-      if (column.value == null) {
-        throw invalid("Column value is required");
-      }
-      byName.put(name, new Condition.Expected(name, Bytes.wrap(column.value)));
+      Bytes value = requireNonNullElse(optional(column.value), Bytes.EMPTY);
+      byName.put(name, new Condition.Expected(name, value));
     }
     return new Condition(
         Selection.names(byName.keySet(), row.nameType()), List.copyOf(byName.values()));

@@ -9,6 +9,7 @@ import dev.heirloom.Heirloom;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.rocks.DirectoryImage;
 import dev.heirloom.testing.ServerProcess;
+import dev.heirloom.thrift.CfDef;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -192,6 +193,12 @@ class BackupTest {
     try (ServerProcess server = ServerProcess.launch(data);
         HeirloomClient client = server.connect(KEYSPACE)) {
       client.run(thrift -> thrift.truncate(FAMILY));
+      client.run(thrift -> thrift.system_add_column_family(new CfDef(KEYSPACE, "Spare")));
+      client.run(thrift -> thrift.system_drop_column_family("Spare"));
+      assertThat(server.log())
+          .contains(
+              "Shop.Items was truncated by a client at 127.0.0.1",
+              "Shop.Spare was dropped by a client at 127.0.0.1");
     }
     DirectoryImage killed = DirectoryImage.of(data);
     assertThat(succeeds("kept", "list", data)).containsPattern("truncated .* Shop.Items");

@@ -21,6 +21,7 @@ import static dev.heirloom.thriftapi.Structs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.model.Cell;
+import dev.heirloom.thrift.CASResult;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ColumnPath;
@@ -91,6 +92,17 @@ class RowCallsTest {
     assertThat(
             client.cas(KEY, "F", List.of(present, impossible), update, SERIAL, ONE).current_values)
         .containsExactly(present);
+    assertThat(names("F")).containsExactly("a");
+  }
+
+  @Test
+  void casThatExpectsNoValueDoesNotApply() throws TException {
+    client.system_add_column_family(SERVER.family("F"));
+    Column empty = column("a", "", 1);
+    client.insert(KEY, parent("F"), empty, ONE);
+    List<Column> update = List.of(column("b", "", 1));
+    assertThat(client.cas(KEY, "F", List.of(new Column(text("a"))), update, SERIAL, ONE))
+        .isEqualTo(new CASResult(false).setCurrent_values(List.of(empty)));
     assertThat(names("F")).containsExactly("a");
   }
 

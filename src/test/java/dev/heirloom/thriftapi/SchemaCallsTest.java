@@ -12,6 +12,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnDef;
+import dev.heirloom.thrift.IndexClause;
+import dev.heirloom.thrift.IndexExpression;
+import dev.heirloom.thrift.IndexOperator;
 import dev.heirloom.thrift.IndexType;
 import dev.heirloom.thrift.KsDef;
 import dev.heirloom.thrift.NotFoundException;
@@ -86,6 +89,23 @@ class SchemaCallsTest {
   }
 
   @Test
+  void oddDefinitionsThatCassandraAcceptsAreAccepted() throws TException {
+    ColumnDef city = new ColumnDef(text("city"), "UTF8Type").setIndex_type(IndexType.COMPOSITES);
+    ColumnDef hits = new ColumnDef(text("hits"), "CounterColumnType").setIndex_type(IndexType.KEYS);
+    client.system_add_column_family(
+        SERVER.family("F").setGc_grace_seconds(-1).setColumn_metadata(List.of(city)));
+    client.system_add_column_family(SERVER.counters("G").setColumn_metadata(List.of(hits)));
+    client.insert(text("key"), parent("F"), column("city", "Rome", 1), ONE);
+
+    IndexExpression inRome = new IndexExpression(text("city"), IndexOperator.EQ, text("Rome"));
+    IndexClause clause = new IndexClause(List.of(inRome), text(""), 10);
+    assertThat(client.get_indexed_slices(parent("F"), clause, EVERYTHING, ONE)).hasSize(1);
+    List<CfDef> described = client.describe_keyspace(SERVER.keyspace()).cf_defs;
+    assertThat(described.get(0).gc_grace_seconds).isEqualTo(-1);
+    assertThat(described.get(1).column_metadata.get(0).index_type).isNull();
+  }
+
+  @Test
   void aFamilyCannotStartOrStopHoldingCounters() throws TException {
     client.system_add_column_family(SERVER.family("F"));
     assertRefused("counters", () -> client.system_update_column_family(SERVER.counters("F")));
@@ -110,7 +130,6 @@ class SchemaCallsTest {
     Map<CfDef, String> refusals =
         Map.of(
             SERVER.family("F").setDefault_time_to_live(-1), "default_time_to_live",
-            SERVER.family("F").setGc_grace_seconds(-1), "gc_grace_seconds",
             SERVER.family("F").setBloom_filter_fp_chance(0), "bloom_filter_fp_chance",
             SERVER.family("F").setMin_index_interval(0), "Min index interval",
             SERVER.family("F").setCaching("SOMETIMES"), "caching",
