@@ -20,6 +20,7 @@ import dev.heirloom.type.Uuids;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -101,12 +102,19 @@ final class ViewContents implements PartitionSource {
         (name, value) -> {
           Column column = table.column(name);
           if (column.isMultiCell()) {
-            elements(value)
+            (column.is(CollectionType.Kind.LIST) ? items((List<?>) value) : elements(value))
                 .forEach((key, content) -> put.accept(names.ofElement(row, column, key), content));
           } else if (!column.isPrimaryKey()) {
             put.accept(names.of(row, column), encode(value, column.type()));
           }
         });
+  }
+
+  /** The items of a list, under keys that keep them in order. */
+  private static Map<Bytes, Bytes> items(List<?> list) {
+    Map<Bytes, Bytes> items = new HashMap<>();
+    list.forEach(item -> items.put(Uuids.toBytes(Uuids.timeBased(items.size(), 0)), encode(item)));
+    return items;
   }
 
   /** The entries of a map, or the members of a set, in the order that text keys have. */
