@@ -53,6 +53,7 @@ public final class TetheredNode {
     switch (command) {
       case "drain" -> call("drain");
       case "flush" -> call("force(Table|Keyspace)Flush", arguments[0], ALL_TABLES);
+      case "disableautocompaction" -> call("disableAutoCompaction", arguments[0], ALL_TABLES);
       case "snapshot" ->
           call("takeSnapshot", arguments[0], Arrays.copyOfRange(arguments, 1, arguments.length));
       case "compact" -> {

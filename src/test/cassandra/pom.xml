@@ -55,5 +55,17 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- This release forgot to list a library. -->
+    <profile>
+      <id>netty</id>
+      <activation><property><name>release</name><value>1.2.0</value></property></activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.netty</groupId>
+          <artifactId>netty</artifactId>
+          <version>3.5.9.Final</version>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

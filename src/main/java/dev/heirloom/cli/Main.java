@@ -34,6 +34,7 @@ public final class Main {
           CqlCommand.class,
           LoadCommand.class,
           ExportCommand.class,
+          ImportCommand.class,
           CopyCommand.class,
           UpgradeCheckCommand.class,
           UsersCommand.class,

@@ -118,6 +118,10 @@ public final class RealCassandra implements AutoCloseable {
     nodetool("compact " + keyspace);
   }
 
+  public void disableAutoCompaction(String keyspace) {
+    nodetool("disableautocompaction " + keyspace);
+  }
+
   /** Flushes these keyspaces, or all if none is given, and takes a snapshot of them. */
   public void snapshot(String tag, String... keyspaces) {
     nodetool("snapshot " + tag + " " + String.join(" ", keyspaces));
