@@ -3,6 +3,7 @@ package dev.heirloom.cli;
 import dev.heirloom.model.Cell;
 import java.net.InetAddress;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
@@ -12,14 +13,25 @@ import picocli.CommandLine.TypeConversionException;
 final class Converters {
   private Converters() {}
 
-  /** For these types, picocli's own messages quote Java's exceptions. */
   static void register(CommandLine line) {
+    line.registerConverter(String.class, Converters::intact);
+    line.registerConverter(Path.class, text -> Path.of(intact(text)));
+    // For these types, picocli's own messages quote Java's exceptions.
     line.registerConverter(
         Charset.class, expecting("an encoding such as windows-1252", Charset::forName));
     line.registerConverter(
         ZoneId.class, expecting("a zone such as Europe/Oslo or +01:00", ZoneId::of));
     line.registerConverter(
         InetAddress.class, expecting("an address or a known host", InetAddress::getByName));
+  }
+
+  /** The JVM decodes arguments by the locale, and puts U+FFFD for any byte that does not fit. */
+  private static String intact(String argument) {
+    if (argument.indexOf('\ufffd') >= 0) {
+      throw new TypeConversionException(
+          "it is not text in the locale's encoding; set one that fits, as in LC_ALL=C.UTF-8");
+    }
+    return argument;
   }
 
   private static <T> ITypeConverter<T> expecting(String what, ITypeConverter<T> converter) {

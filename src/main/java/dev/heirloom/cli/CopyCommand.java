@@ -1,11 +1,21 @@
 package dev.heirloom.cli;
 
+import dev.heirloom.bulk.Messages;
+import dev.heirloom.bulk.Throttle;
+import dev.heirloom.bulk.UnknownExpiry;
 import dev.heirloom.client.HeirloomException;
 import dev.heirloom.migrate.MoveException;
+import dev.heirloom.migrate.copy.Bookmarks;
+import dev.heirloom.migrate.copy.CopySettings;
 import dev.heirloom.migrate.copy.KeyspaceCopy;
 import dev.heirloom.migrate.copy.Tally;
 import dev.heirloom.thrift.ConsistencyLevel;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -13,6 +23,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code heirloom copy}. */
@@ -22,8 +33,8 @@ import picocli.CommandLine.Spec;
     abbreviateSynopsis = true,
     description = {
       "Copy a keyspace's schema and live cells from one Thrift server to another.",
-      "Timestamps are kept, TTLs start again, deletions are not copied, and counters are brought"
-          + " to the source's values. After an interruption, run it again."
+      "Families and CQL tables keep their timestamps and expiry, and counters are brought to the"
+          + " source's values. After an interruption, run it again: it goes on where it stopped."
     },
     footer =
         "%nExample:%n  heirloom copy --from 127.0.0.1:9160 --to 127.0.0.1:9170 --keyspace Shop")
@@ -38,13 +49,47 @@ final class CopyCommand implements Callable<Integer> {
       description = "The keyspace.")
   String keyspace;
 
-  @Option(names = "--column-family", paramLabel = "NAME", description = "Only this family.")
-  @Nullable String family;
+  @Option(
+      names = {"--column-family", "--table"},
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these families or tables.")
+  List<String> tables = new ArrayList<>();
 
   @Option(
       names = "--verify",
       description = "Copy nothing: compare both sides, and exit with 1 if they differ.")
   boolean verify;
+
+  @Option(names = "--prune", description = "Also delete from the target what the source lacks.")
+  boolean prune;
+
+  @Option(
+      names = "--unknown-expiry",
+      paramLabel = "CHOICE",
+      description =
+          "For a cell whose expiry nothing tells: stop (default), restart its TTL, or skip it.")
+  UnknownExpiry unknownExpiry = UnknownExpiry.STOP;
+
+  @Option(
+      names = "--allow-reordering",
+      description = "Copy from an ordered partitioner to a hashed one.")
+  boolean allowReordering;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "MB",
+      description = "Read at most this many MiB a second from the source.")
+  double rate = Double.POSITIVE_INFINITY;
+
+  @Option(
+      names = "--state",
+      paramLabel = "FILE",
+      description = "Where to note how far the copy is (default: in ~/.heirloom).")
+  @Nullable Path state;
+
+  @Option(names = "--restart", description = "Read everything, even after an interruption.")
+  boolean restart;
 
   @Mixin CopyOptions servers;
 
@@ -65,33 +110,42 @@ final class CopyCommand implements Callable<Integer> {
   private long differences;
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     Ranges.require(spec, "--threads", threads, 1, Ranges.MOST_THREADS);
-    try (progress) {
-      KeyspaceCopy copy =
-          new KeyspaceCopy(
-              servers.source().withConsistency(consistency),
-              servers.target().withConsistency(consistency),
-              keyspace,
-              family,
-              threads);
-      if (!copy.unreachableTables().isEmpty()) {
-        spec.commandLine()
-            .getErr()
-            .println(
-                "Left out, since Thrift does not describe CQL3 tables: "
-                    + String.join(", ", copy.unreachableTables()));
-      }
-      return verify ? verify(copy) : copy(copy);
+    if (!(rate > 0)) {
+      throw new ParameterException(spec.commandLine(), "--rate must be above 0");
+    }
+    if (verify && prune) {
+      throw new ParameterException(
+          spec.commandLine(), "--verify writes nothing, so it takes no --prune");
+    }
+    CopySettings settings =
+        new CopySettings(
+            servers.source().withConsistency(consistency),
+            servers.target().withConsistency(consistency),
+            keyspace,
+            tables,
+            threads,
+            new Throttle(rate * (1 << 20)),
+            prune,
+            allowReordering,
+            unknownExpiry);
+    try (progress;
+        KeyspaceCopy copy = new KeyspaceCopy(settings, this::warn)) {
+      return verify ? verify(copy) : copy(copy, settings.job());
     } catch (MoveException e) {
       throw new CommandFailure(String.valueOf(e.getMessage()));
     }
   }
 
-  private int copy(KeyspaceCopy copy) {
+  private int copy(KeyspaceCopy copy, UUID job) throws IOException {
+    Path file =
+        state != null
+            ? state
+            : Path.of(System.getProperty("user.home"), ".heirloom", "copy-" + job);
     Stopwatch stopwatch = new Stopwatch();
     try {
-      copy.copy(progress, this::report);
+      copy.copy(Bookmarks.open(file, job, restart, this::warn), progress, this::report);
     } catch (HeirloomException e) {
       throw new CommandFailure("the copy is unfinished, and can be run again: " + e.getMessage());
     }
@@ -109,17 +163,14 @@ final class CopyCommand implements Callable<Integer> {
 
   private void report(Tally tally) {
     progress.close();
-    cells += tally.cells();
-    differences += tally.differences();
-    String remark = "";
-    if (tally.differences() > 0) {
-      remark = "; " + tally.differences() + " differences";
-    } else if (!verify && tally.expiring() > 0) {
-      remark = "; the TTLs of " + tally.expiring() + " may start again";
-    }
-    out()
-        .printf("%s: %s cells in %s rows%s%n", tally.family(), tally.cells(), tally.rows(), remark);
+    cells += tally.get(Tally.Count.CELLS);
+    differences += tally.get(Tally.Count.DIFFERENCES);
+    out().println(tally);
     tally.firstDifferences().forEach(difference -> out().println("  " + difference));
+  }
+
+  private void warn(String warning) {
+    spec.commandLine().getErr().println(Messages.printable(warning));
   }
 
   private PrintWriter out() {

@@ -6,6 +6,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code heirloom cql}. */
 @Command(
@@ -15,9 +16,14 @@ import picocli.CommandLine.Mixin;
 final class CqlCommand implements Callable<Integer> {
   @Mixin ShellOptions options = new ShellOptions();
 
+  @Option(
+      names = {"-2", "--cql2"},
+      description = "Send the statements as CQL 2.")
+  boolean cql2;
+
   @Override
   public Integer call() throws IOException {
-    options.run(CqlInterpreter::new);
+    options.run((connection, output) -> new CqlInterpreter(connection, output, cql2));
     return ExitCode.OK;
   }
 }

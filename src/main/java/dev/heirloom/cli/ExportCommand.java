@@ -3,14 +3,15 @@ package dev.heirloom.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import dev.heirloom.client.ColumnFamily;
-import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.bulk.UnknownExpiry;
+import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.Progress;
 import dev.heirloom.csv.CsvExporter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ import picocli.CommandLine.Spec;
     name = "export",
     sortOptions = false,
     abbreviateSynopsis = true,
-    description = "Write a column family as CSV that load reads back exactly.",
+    description = "Write a column family or a CQL table as CSV that load reads back exactly.",
     footer =
         "%nExample:%n  heirloom export cities.csv -k Tutorial --column-family CountryStateCity")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
@@ -48,27 +49,40 @@ final class ExportCommand implements Callable<Integer> {
   @Option(names = "--row-key", paramLabel = "TEXT", description = "Export only this row.")
   @Nullable String rowKey;
 
+  @Option(names = "--times", description = "Add timestamps and expiry, which load restores.")
+  boolean times;
+
+  @Option(
+      names = "--unknown-expiry",
+      paramLabel = "CHOICE",
+      description =
+          "With --times, for a cell whose expiry nothing tells: stop (default), restart its TTL, or skip it.")
+  UnknownExpiry unknownExpiry = UnknownExpiry.STOP;
+
+  private long expiring;
+
   @Override
   public Integer call() throws IOException {
-    try (HeirloomClient client = HeirloomClient.connect(source.settings())) {
-      ColumnFamily family = client.family(source.family);
-      Stopwatch stopwatch = new Stopwatch();
-      long cells = file.toString().equals("-") ? toStandardOutput(family) : toFile(family);
-      spec.commandLine()
-          .getErr()
-          .printf("Exported %s cells from %s %s%n", cells, source.family, stopwatch.pace(cells));
+    ConnectionSettings settings = source.settings();
+    Stopwatch stopwatch = new Stopwatch();
+    long cells = file.toString().equals("-") ? toStandardOutput(settings) : toFile(settings);
+    PrintWriter err = spec.commandLine().getErr();
+    err.printf("Exported %s cells from %s %s%n", cells, source.family, stopwatch.pace(cells));
+    if (expiring > 0 && !times) {
+      err.printf(
+          "%s of them expire, which the file does not say. Give --times to keep that.%n", expiring);
     }
     return ExitCode.OK;
   }
 
   /** {@code System.out} would use the locale's encoding, and hide a full disk or a closed pipe. */
-  private long toStandardOutput(ColumnFamily family) throws IOException {
+  private long toStandardOutput(ConnectionSettings settings) throws IOException {
     Writer out = new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8);
-    return export(family, out, Progress.NONE);
+    return export(settings, out, Progress.NONE);
   }
 
   /** A failed export must neither pass for a whole one nor destroy an earlier one. */
-  private long toFile(ColumnFamily family) throws IOException {
+  private long toFile(ConnectionSettings settings) throws IOException {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new CommandFailure(file + " is not a regular file; give - to write to standard output");
     }
@@ -78,14 +92,20 @@ final class ExportCommand implements Callable<Integer> {
     long cells;
     try (Writer out = Files.newBufferedWriter(partial);
         ProgressDisplay progress = new ProgressDisplay()) {
-      cells = export(family, out, progress);
+      cells = export(settings, out, progress);
     }
     Files.move(partial, file, REPLACE_EXISTING);
     return cells;
   }
 
-  private long export(ColumnFamily family, Writer out, Progress progress) throws IOException {
-    CsvExporter exporter = new CsvExporter(family, out, progress);
-    return rowKey == null ? exporter.exportAll() : exporter.exportRow(rowKey);
+  private long export(ConnectionSettings settings, Writer out, Progress progress)
+      throws IOException {
+    CsvExporter exporter = new CsvExporter(settings, source.family, out, progress);
+    if (times) {
+      exporter.withTimes(unknownExpiry);
+    }
+    long cells = rowKey == null ? exporter.exportAll() : exporter.exportRow(rowKey);
+    expiring = exporter.expiring();
+    return cells;
   }
 }

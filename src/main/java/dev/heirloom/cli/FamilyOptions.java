@@ -17,10 +17,10 @@ final class FamilyOptions {
   @Mixin ConnectionOptions connection;
 
   @Option(
-      names = "--column-family",
+      names = {"--column-family", "--table"},
       required = true,
       paramLabel = "NAME",
-      description = "The column family.")
+      description = "The column family or CQL table.")
   String family;
 
   @Option(

@@ -20,9 +20,9 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     abbreviateSynopsis = true,
     description = {
-      "Load a CSV file into a column family.",
+      "Load a CSV file into a column family or a CQL table.",
       "A FIELD is a name in the header or a position from 1. Without any, FILE is read as export"
-          + " writes it. A bad file is refused before anything is written."
+          + " writes it, and a table's columns match by heading. A bad file is refused before anything is written."
     },
     footer = {
       "%nExamples:",
@@ -102,7 +102,6 @@ final class LoadCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-
     Ranges.require(spec, "--threads", threads, 1, Ranges.MOST_THREADS);
     CsvMapping mapping =
         new CsvMapping()

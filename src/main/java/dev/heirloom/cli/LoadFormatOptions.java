@@ -2,9 +2,14 @@ package dev.heirloom.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.heirloom.csv.CsvDialect;
 import dev.heirloom.csv.CsvFormat;
+import dev.heirloom.shell.classic.TypeFunction;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -50,14 +55,60 @@ final class LoadFormatOptions {
       description = "The zone of times that name none (default: ${DEFAULT-VALUE}).")
   ZoneId timeZone = ZoneId.of("UTC");
 
+  @Option(
+      names = "--dialect",
+      paramLabel = "NAME",
+      converter = Dialect.class,
+      description = "How it is quoted: cqlsh, dsbulk, quoted-lines or plain.")
+  @Nullable CsvDialect dialect;
+
+  @Option(names = "--skip-comments", description = "Pass over lines that start with #.")
+  boolean skipComments;
+
+  @Option(
+      names = "--assume",
+      split = ",",
+      paramLabel = "[PART=]TYPE",
+      description =
+          "Read keys, names or values that have no type as this, such as utf8 or values=long.")
+  List<String> assumptions = new ArrayList<>();
+
   CsvFormat format() {
-    return new CsvFormat()
+    CsvFormat format = new CsvFormat();
+    for (String assumption : assumptions) {
+      int equals = assumption.indexOf('=');
+      List<CsvFormat.Part> parts =
+          Arrays.stream(CsvFormat.Part.values())
+              .filter(
+                  part ->
+                      equals < 0 || part.name().equalsIgnoreCase(assumption.substring(0, equals)))
+              .toList();
+      if (parts.isEmpty()) {
+        throw new CommandFailure("--assume " + assumption + ": the part is keys, names or values");
+      }
+      parts.forEach(
+          part -> format.assume(part, TypeFunction.typeNamed(assumption.substring(equals + 1))));
+    }
+    return format
+        .dialect(dialect)
+        .skipComments(skipComments)
         .encoding(encoding)
         .separator(separator)
         .header(header)
         .decimalMark(decimalMark)
         .dateFormat(dateFormat)
         .timeZone(timeZone);
+  }
+
+  static final class Dialect implements ITypeConverter<CsvDialect> {
+    @Override
+    public CsvDialect convert(String text) {
+      return Arrays.stream(CsvDialect.values())
+          .filter(dialect -> dialect.name().equalsIgnoreCase(text.replace('-', '_')))
+          .findAny()
+          .orElseThrow(
+              () -> new TypeConversionException("give cqlsh, dsbulk, quoted-lines or plain"));
+    }
   }
 
   static final class Separator implements ITypeConverter<Character> {

@@ -34,6 +34,11 @@ public final class ColumnFamily {
     return new RowScan(this);
   }
 
+  /** The settings that would open another connection to this family's keyspace. */
+  public ConnectionSettings settings() {
+    return client.settings().withKeyspace(definition.keyspace());
+  }
+
   HeirloomClient client() {
     return client;
   }

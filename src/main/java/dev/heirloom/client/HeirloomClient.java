@@ -82,12 +82,18 @@ public final class HeirloomClient implements AutoCloseable {
         });
   }
 
-  /** A column family of the present keyspace, as the server defines it now. */
-  public ColumnFamily family(String name) {
+  /** The present keyspace, or a {@link HeirloomException} if there is none. */
+  public String keyspace() {
     String keyspace = settings.keyspace();
     if (keyspace == null) {
       throw new HeirloomException(Kind.INVALID_REQUEST, "Choose a keyspace first");
     }
+    return keyspace;
+  }
+
+  /** A column family of the present keyspace, as the server defines it now. */
+  public ColumnFamily family(String name) {
+    String keyspace = keyspace();
     List<CfDef> families = describeKeyspace(keyspace).getCf_defs();
     for (CfDef family : families) {
       if (family.getName().equals(name)) {
@@ -95,10 +101,7 @@ public final class HeirloomClient implements AutoCloseable {
       }
     }
     List<String> names = families.stream().map(CfDef::getName).sorted().toList();
-    throw new HeirloomException(
-        Kind.NOT_FOUND,
-        "Keyspace %s has no column family %s; it has %s"
-            .formatted(keyspace, name, names.isEmpty() ? "none" : String.join(", ", names)));
+    throw HeirloomException.noFamily(keyspace, name, names);
   }
 
   /** A column family whose definition is at hand. This asks the server nothing. */

@@ -1,5 +1,6 @@
 package dev.heirloom.client;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A call that failed. The message is one line, fit to show to a user. */
@@ -33,6 +34,14 @@ public final class HeirloomException extends RuntimeException {
   HeirloomException(Kind kind, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.kind = kind;
+  }
+
+  /** Says that a keyspace lacks a column family, and names those that it has. */
+  public static HeirloomException noFamily(String keyspace, String name, List<String> others) {
+    return new HeirloomException(
+        Kind.NOT_FOUND,
+        "Keyspace %s has no column family %s; it has %s"
+            .formatted(keyspace, name, others.isEmpty() ? "none" : String.join(", ", others)));
   }
 
   /** Why the call failed. */

@@ -37,6 +37,11 @@ public final class Pager<T> implements Iterator<T> {
       return true;
     }
 
+    /** How many new items to ask for next. */
+    default int pageSize(int usual) {
+      return usual;
+    }
+
     /** Makes each item smaller, if that is possible. */
     default void askForLess() {}
   }
@@ -93,7 +98,7 @@ public final class Pager<T> implements Iterator<T> {
   }
 
   /** Takes in the answer to a request for {@code count} items. */
-  void accept(List<T> items, int count) {
+  public void accept(List<T> items, int count) {
     T border = lastSeen;
     boolean advanced = false;
     for (T item : items) {
@@ -113,7 +118,7 @@ public final class Pager<T> implements Iterator<T> {
   }
 
   private void fetch() {
-    int count = (int) Math.min(pageSize, remaining) + (lastSeen == null ? 0 : 1);
+    int count = (int) Math.min(source.pageSize(pageSize), remaining) + (lastSeen == null ? 0 : 1);
     try {
       accept(source.fetch(lastSeen, count), count);
     } catch (HeirloomException e) {

@@ -92,6 +92,10 @@ public final class Row {
     remove(path());
   }
 
+  FamilyDefinition definition() {
+    return family.definition();
+  }
+
   DataType nameType() {
     FamilyDefinition definition = family.definition();
     return superColumn == null ? definition.comparator() : definition.columnNameType();

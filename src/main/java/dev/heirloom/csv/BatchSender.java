@@ -1,30 +1,30 @@
 package dev.heirloom.csv;
 
+import dev.heirloom.bulk.CellBatch;
+import dev.heirloom.bulk.Connections;
+import dev.heirloom.bulk.LiveCell;
+import dev.heirloom.bulk.RemoteTable;
+import dev.heirloom.bulk.Workers;
 import dev.heirloom.client.ConnectionSettings;
-import dev.heirloom.client.FamilyDefinition;
-import dev.heirloom.client.bulk.Connections;
-import dev.heirloom.client.bulk.Workers;
-import dev.heirloom.client.bulk.WriteBatch;
-import dev.heirloom.csv.CellMaker.NewCell;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Gathers cells into batches, and sends those over several connections at once. */
 final class BatchSender implements AutoCloseable {
-  private final FamilyDefinition family;
+  private final RemoteTable table;
   private final Workers workers;
   private final Connections connections;
   private final AtomicLong acknowledged = new AtomicLong();
-  private WriteBatch batch;
+  private CellBatch batch;
 
-  BatchSender(ConnectionSettings settings, FamilyDefinition family, int threads) {
-    this.family = family;
+  BatchSender(ConnectionSettings settings, RemoteTable table, int threads) {
+    this.table = table;
     workers = new Workers(threads);
-    batch = new WriteBatch(family);
+    batch = table.newBatch();
     connections = new Connections(settings);
   }
 
-  void add(NewCell cell, long timestamp, int ttl) {
-    batch.add(cell.address(), cell.value(), timestamp, ttl);
+  void add(LiveCell cell) {
+    batch.add(cell);
     if (batch.isFull()) {
       dispatch();
     }
@@ -47,8 +47,8 @@ final class BatchSender implements AutoCloseable {
   }
 
   private void dispatch() {
-    WriteBatch full = batch;
-    batch = new WriteBatch(family);
+    CellBatch full = batch;
+    batch = table.newBatch();
     workers.submit(
         () -> {
           full.send(connections.get());

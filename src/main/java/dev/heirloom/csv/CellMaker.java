@@ -1,28 +1,22 @@
 package dev.heirloom.csv;
 
-import dev.heirloom.client.FamilyDefinition;
-import dev.heirloom.client.bulk.WriteBatch.Address;
+import dev.heirloom.bulk.Address;
+import dev.heirloom.bulk.Expiry;
+import dev.heirloom.bulk.LiveCell;
+import dev.heirloom.bulk.RemoteTable;
 import dev.heirloom.model.Cell;
 import dev.heirloom.syntax.ByteOrderMark;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.Composite;
-import dev.heirloom.type.CompositeText;
-import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
-import dev.heirloom.type.DynamicCompositeType;
 import dev.heirloom.type.InvalidValueException;
-import java.nio.charset.Charset;
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.heirloom.type.ScalarType;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.concurrent.TimeUnit;
 
 /** Turns records into cells, and checks whatever a server would refuse. */
-final class CellMaker {
+abstract class CellMaker {
   /** Leaves room for the rest of a batch in a frame of 15 MiB. */
   private static final int LONGEST_VALUE = 14 << 20;
-
-  record NewCell(Address address, Bytes value) {}
 
   /** A record that cannot be turned into cells. The records around it may still be good. */
   static final class BadRecord extends Exception {
@@ -33,51 +27,52 @@ final class CellMaker {
     }
   }
 
-  private final FamilyDefinition family;
-  private final Shape shape;
-  private final Charset encoding;
-  private final ResolvedMapping fields;
-  private final boolean isExport;
-  private final BiFunction<DataType, String, Bytes> parser;
+  final RemoteTable table;
+  final Shape shape;
+  final FieldParser plain;
 
-  CellMaker(FamilyDefinition family, CsvMapping mapping, CsvFormat format, Shape shape)
-      throws CsvException {
-    this.family = family;
+  /** Whether the file has an export's header, and so its spelling of values. */
+  final boolean isExport;
+
+  private final CsvSource source;
+  private final ExportText exported;
+
+  CellMaker(RemoteTable table, CsvSource source, Shape shape) throws CsvException {
+    this.table = table;
+    this.source = source;
     this.shape = shape;
-    this.encoding = format.encoding;
-    FieldParser plain = new FieldParser(format);
-    this.fields = new ResolvedMapping(family, mapping, shape, plain);
-    isExport = shape.isHeader(ExportText.header(family));
-    parser = isExport ? new ExportText(plain)::parse : plain::parse;
+    plain = new FieldParser(source.format());
+    exported = new ExportText(plain);
+    isExport =
+        source.format().dialect == null
+            && (shape.isHeader(ExportText.header(table, false)) || hasTimes());
   }
 
-  List<NewCell> cells(CsvLine line) throws BadRecord {
-    checkWhole(line);
-    Bytes key =
-        fields.rowKey != null ? fields.rowKey : name(line, fields.key, family.keyType(), "row key");
-    Bytes parent =
-        family.isSuper() ? name(line, fields.superColumn, family.comparator(), "name") : null;
-    if (fields.name.length > 0) {
-      Bytes name = name(line, fields.name, family.columnNameType(), "name");
-      if (isBound(name)) {
-        throw bad(line, fields.name[0], "a final :_ or :! marks a bound, and cannot be stored");
-      }
-      return List.of(new NewCell(new Address(key, parent, name), value(line, fields.value, name)));
-    }
-    List<NewCell> cells = new ArrayList<>();
-    for (ResolvedMapping.Column column : fields.columns) {
-      if (column.takesEmpty() || !line.fields().get(column.index()).isEmpty()) {
-        Bytes value = value(line, new int[] {column.index()}, column.name());
-        cells.add(new NewCell(new Address(key, parent, column.name()), value));
-      }
-    }
-    return cells;
+  /** The cells of a record. They get this timestamp and expiry unless the record has its own. */
+  abstract List<LiveCell> cells(CsvLine line, long timestamp, Expiry expiry) throws BadRecord;
+
+  /** Whether the cells get the times that the file gives them. */
+  abstract boolean restoresTimes();
+
+  /** Whether the file is an export with timestamps and expiry. */
+  final boolean hasTimes() {
+    return !table.cells().isCounter() && shape.isHeader(ExportText.header(table, true));
   }
 
-  private void checkWhole(CsvLine line) throws BadRecord {
+  /** Checks what concerns the record as a whole. {@code unnamed} fields must be empty. */
+  final void checkWhole(CsvLine line, List<Integer> unnamed) throws BadRecord {
     for (int i = 0; i < line.width(); i++) {
-      if (RecordReader.isUndecodable(line.fields().get(i))) {
-        throw bad(line, i, RecordReader.encodingAdvice(encoding));
+      String field = line.fields().get(i);
+      if (RecordReader.isUndecodable(field)) {
+        throw bad(line, i, RecordReader.encodingAdvice(source.encoding()));
+      }
+      if (source.format().dialect == null && !line.isQuoted(i) && field.contains("\\\"")) {
+        throw bad(
+            line,
+            i,
+            "it holds \\\"; "
+                + RecordReader.DIALECT_ADVICE
+                + ", or --dialect plain if the backslash is meant");
       }
     }
     if (line.width() != shape.width()) {
@@ -92,7 +87,7 @@ final class CellMaker {
     if (!isExport) {
       checkNotJoined(line);
     }
-    for (int index : fields.unnamed) {
+    for (int index : unnamed) {
       if (!line.fields().get(index).isEmpty()) {
         throw bad(line, index, "it has no heading to name its column; choose with --columns");
       }
@@ -109,61 +104,70 @@ final class CellMaker {
     }
   }
 
-  private Bytes name(CsvLine line, int[] indexes, DataType type, String role) throws BadRecord {
-    Bytes name = read(line, indexes, type);
+  final Bytes parse(DataType type, String text) {
+    return isExport ? exported.parse(type, text) : plain.parse(type, text);
+  }
+
+  final Bytes field(CsvLine line, int index, DataType type) throws BadRecord {
+    try {
+      return parse(type, line.fields().get(index));
+    } catch (InvalidValueException e) {
+      throw bad(line, index, String.valueOf(e.getMessage()));
+    }
+  }
+
+  final Bytes checkName(CsvLine line, int index, Bytes name, String role) throws BadRecord {
     if (name.isEmpty() || name.length() > Cell.LONGEST_NAME) {
       throw bad(
           line,
-          indexes[0],
+          index,
           "a %s needs 1 to %,d bytes, and this has %,d"
               .formatted(role, Cell.LONGEST_NAME, name.length()));
     }
     return name;
   }
 
-  private boolean isBound(Bytes name) {
-    return !family.isSuper()
-        && family.comparator().unreversed() instanceof CompositeType
-        && name.get(name.length() - 1) != Composite.EXACT;
-  }
-
-  private Bytes value(CsvLine line, int[] indexes, Bytes name) throws BadRecord {
-    if (indexes.length == 0) {
-      return Bytes.EMPTY;
-    }
-    Bytes value = read(line, indexes, family.valueType(name));
+  final Bytes checkValue(CsvLine line, int index, Bytes value) throws BadRecord {
     if (value.length() > LONGEST_VALUE) {
-      throw bad(line, indexes[0], "a value may have %,d bytes at most".formatted(LONGEST_VALUE));
+      throw bad(line, index, "a value may have %,d bytes at most".formatted(LONGEST_VALUE));
     }
-    if (family.isCounter() && value.isEmpty()) {
-      throw bad(line, indexes[0], "it is empty, and a counter needs an amount");
+    if (table.cells().isCounter() && value.isEmpty()) {
+      throw bad(line, index, "it is empty, and a counter needs an amount");
     }
     return value;
   }
 
-  private Bytes read(CsvLine line, int[] indexes, DataType type) throws BadRecord {
-    int index = indexes[0];
-    try {
-      if (indexes.length == 1) {
-        return parser.apply(type, line.fields().get(index));
-      }
-      if (type.unreversed() instanceof DynamicCompositeType) {
-        List<String> parts = Arrays.stream(indexes).mapToObj(line.fields()::get).toList();
-        return parser.apply(type, new CompositeText(parts, Composite.EXACT).join());
-      }
-      List<DataType> types = ResolvedMapping.partTypes(type, indexes.length);
-      Bytes[] parts = new Bytes[indexes.length];
-      for (int i = 0; i < parts.length; i++) {
-        index = indexes[i];
-        parts[i] = parser.apply(types.get(i), line.fields().get(index));
-      }
-      return Composite.of(parts).encode();
-    } catch (InvalidValueException e) {
-      throw bad(line, index, String.valueOf(e.getMessage()));
+  /** A cell with the timestamp in a field, and the expiry in the next. */
+  final LiveCell timed(Address address, Bytes value, CsvLine line, int index) throws BadRecord {
+    Bytes timestamp = field(line, index, ScalarType.LONG);
+    Bytes expires = field(line, index + 1, ScalarType.TIMESTAMP);
+    if (timestamp.isEmpty()) {
+      throw bad(line, index, "it is empty, and the cell needs a timestamp");
     }
+    if (expires.isEmpty() && table.defaultTtl() > 0) {
+      throw bad(
+          line,
+          index + 1,
+          "the cell never expires, and the default TTL would make it; set default_time_to_live to 0 for the load");
+    }
+    Expiry expiry =
+        expires.isEmpty()
+            ? Expiry.NEVER
+            : Expiry.at(TimeUnit.MILLISECONDS.toSeconds(expires.getLong(0)));
+    return new LiveCell(address, value, timestamp.getLong(0), expiry);
   }
 
-  private BadRecord bad(CsvLine line, int index, String cause) {
-    return new BadRecord("Line " + line.number() + ", " + shape.describe(index) + ": " + cause);
+  /** Whether a field has nothing in it, not even text of no characters. */
+  static boolean isVoid(String field, DataType type) {
+    return type != ScalarType.UTF8 && type != ScalarType.ASCII && FieldParser.tidy(field).isEmpty();
+  }
+
+  final BadRecord bad(CsvLine line, int index, String cause) {
+    String hint =
+        line.fields().get(0).startsWith("#")
+            ? "; if the line is a comment, give --skip-comments"
+            : "";
+    return new BadRecord(
+        "Line " + line.number() + ", " + shape.describe(index) + ": " + cause + hint);
   }
 }

@@ -1,6 +1,6 @@
 package dev.heirloom.csv;
 
-import dev.heirloom.client.bulk.Messages;
+import dev.heirloom.bulk.Messages;
 import java.io.IOException;
 
 /** A file that cannot be loaded as asked. The message names the line, the field and the cause. */

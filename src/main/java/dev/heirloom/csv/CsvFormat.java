@@ -1,14 +1,30 @@
 package dev.heirloom.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.heirloom.client.FamilyDefinition;
+import dev.heirloom.type.DataType;
+import dev.heirloom.type.ScalarType;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a file is written, where the file itself cannot tell. A null setting is left open. */
 public final class CsvFormat {
+  /** The parts of a family that {@link #assume} can give a type. */
+  public enum Part {
+    KEYS,
+    NAMES,
+    VALUES
+  }
+
+  private final Map<Part, DataType> assumed = new EnumMap<>(Part.class);
+  @Nullable CsvDialect dialect;
+  boolean skipsComments;
   Charset encoding = UTF_8;
   @Nullable Character separator;
   @Nullable Boolean hasHeader;
@@ -54,5 +70,44 @@ public final class CsvFormat {
   public CsvFormat timeZone(ZoneId timeZone) {
     this.timeZone = timeZone;
     return this;
+  }
+
+  /** Which program wrote the file. Left open, it is plain, and a sign of another is bad. */
+  public CsvFormat dialect(@Nullable CsvDialect dialect) {
+    this.dialect = dialect;
+    return this;
+  }
+
+  /** Whether lines that start with {@code #} are passed over. */
+  public CsvFormat skipComments(boolean skipsComments) {
+    this.skipsComments = skipsComments;
+    return this;
+  }
+
+  /** Reads a part for which a family has no type, and so would take hex, as this type. */
+  public CsvFormat assume(Part part, DataType type) {
+    assumed.put(part, type);
+    return this;
+  }
+
+  CsvDialect dialectOrPlain() {
+    return requireNonNullElse(dialect, CsvDialect.PLAIN);
+  }
+
+  /** The family with the assumed types. A column that is declared a blob stays one. */
+  FamilyDefinition assumed(FamilyDefinition family) {
+    DataType subcomparator = family.subcomparator();
+    return new FamilyDefinition(
+        family.keyspace(),
+        family.name(),
+        assumed(Part.KEYS, family.keyType()),
+        assumed(Part.NAMES, family.comparator()),
+        subcomparator == null ? null : assumed(Part.NAMES, subcomparator),
+        assumed(Part.VALUES, family.defaultValueType()),
+        family.declaredColumns());
+  }
+
+  private DataType assumed(Part part, DataType own) {
+    return own == ScalarType.BYTES ? assumed.getOrDefault(part, own) : own;
   }
 }

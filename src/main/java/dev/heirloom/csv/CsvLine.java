@@ -1,14 +1,21 @@
 package dev.heirloom.csv;
 
+import java.util.BitSet;
 import java.util.List;
 
 /**
  * A record of the file.
  *
- * @param number where it starts, from 1; quoted line breaks may carry it further
+ * @param number where it starts, from 1
+ * @param lines how many lines it takes, which is more than one if it has quoted line breaks
  * @param fields what was quoted as it stands, and the rest without the spaces around it
+ * @param quoted the fields that were in quotes
  */
-record CsvLine(long number, List<String> fields) {
+record CsvLine(long number, int lines, List<String> fields, BitSet quoted) {
+  boolean isQuoted(int index) {
+    return quoted.get(index);
+  }
+
   boolean isBlank() {
     for (String field : fields) {
       if (!field.isEmpty()) {

@@ -1,7 +1,8 @@
 package dev.heirloom.csv;
 
+import dev.heirloom.bulk.RemoteTable;
+import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.client.ConnectionSettings;
-import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.Progress;
 import java.io.IOException;
@@ -13,8 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads CSV into a column family, typing each field by the family's definition. The whole file is
- * checked before anything is written. Where a name repeats, the last line wins.
+ * Loads CSV into a column family or a CQL table, typing each field by its definition. The whole
+ * file is checked before anything is written. Where a name repeats, the last line wins.
  *
  * <pre>{@code
  * CsvMapping cities = new CsvMapping().rowKey("ALL").name("country", "state", "city").value("timezone");
@@ -26,7 +27,7 @@ public final class CsvLoader {
    * What a load did.
    *
    * @param records the good records
-   * @param cells the cells that they made
+   * @param cells the cells that they made, less any of an export that have expired since
    * @param skipped the bad records
    * @param problems what is wrong with the first few of those
    */
@@ -43,7 +44,7 @@ public final class CsvLoader {
 
   private final String family;
 
-  /** A loader for a family in the keyspace that {@code settings} name. */
+  /** A loader for a family or table in the keyspace that {@code settings} name. */
   public CsvLoader(ConnectionSettings settings, String family, CsvMapping mapping) {
     this.settings = settings;
     this.family = family;
@@ -111,7 +112,7 @@ public final class CsvLoader {
 
   /** Loads a stream, by way of a temporary file, since it is read twice. It is left open. */
   public Result load(InputStream input) throws IOException {
-    FamilyDefinition definition = describeFamily();
+    RemoteTable definition = describeFamily();
     Path copy = Files.createTempFile("heirloom-load", ".csv");
     copy.toFile().deleteOnExit();
     try {
@@ -124,9 +125,9 @@ public final class CsvLoader {
     }
   }
 
-  private FamilyDefinition describeFamily() {
+  private RemoteTable describeFamily() {
     try (HeirloomClient client = HeirloomClient.connect(settings)) {
-      return client.family(family).definition();
+      return RemoteTable.inKeyspaceOf(new CqlSession(client), family);
     }
   }
 }

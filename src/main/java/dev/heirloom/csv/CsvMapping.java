@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * letter case, or a position from 1. Several fields make a composite; a single field holds a whole
  * composite in its text form, such as {@code US:TX:Austin}.
  *
- * <p>A mapping with nothing set reads what {@link CsvExporter} wrote.
+ * <p>A mapping with nothing set reads what {@link CsvExporter} wrote. In a CQL table it matches
+ * fields to columns by heading, and only {@link #key} and {@link #columns} may change that.
  */
 public final class CsvMapping {
   @Nullable String rowKey;
@@ -61,7 +62,7 @@ public final class CsvMapping {
 
   /** This mapping, or the exporter's if nothing is set, once it is known to suit the family. */
   CsvMapping completedFor(FamilyDefinition family) throws CsvException {
-    if (rowKey == null && fields().isEmpty()) {
+    if (isEmpty()) {
       CsvMapping export = new CsvMapping().key("key").name("name").value("value");
       return family.isSuper() ? export.superColumn("super") : export;
     }
@@ -78,6 +79,21 @@ public final class CsvMapping {
         !family.isCounter() || name.isEmpty() || !value.isEmpty(),
         family.name() + " holds counters, so it needs --value");
     return this;
+  }
+
+  void checkSuitsCqlTable(String table, int partitionKeyColumns) throws CsvException {
+    require(
+        rowKey == null && superColumn.isEmpty() && name.isEmpty() && value.isEmpty(),
+        table + " is a CQL table, whose columns match the fields by heading or by --columns");
+    require(
+        key.isEmpty() || key.size() == partitionKeyColumns,
+        "--key needs a field for each of the "
+            + partitionKeyColumns
+            + " columns of the partition key");
+  }
+
+  boolean isEmpty() {
+    return rowKey == null && fields().isEmpty();
   }
 
   /** Every field that the mapping mentions. */

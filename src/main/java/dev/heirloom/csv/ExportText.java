@@ -1,12 +1,23 @@
 package dev.heirloom.csv;
 
-import dev.heirloom.client.FamilyDefinition;
+import dev.heirloom.bulk.Expiry;
+import dev.heirloom.bulk.LiveCell;
+import dev.heirloom.bulk.RemoteTable;
+import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
+import dev.heirloom.cql.plan.CqlLiterals;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
 import dev.heirloom.type.ScalarType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The fields of an export, which load back to the very same bytes. An apostrophe goes before what a
@@ -23,10 +34,50 @@ final class ExportText {
     this.parser = parser;
   }
 
-  static List<String> header(FamilyDefinition family) {
-    return family.isSuper()
-        ? List.of("key", "super", "name", "value")
-        : List.of("key", "name", "value");
+  /** A CQL table's times follow all its values: the row's own first, and then each column's. */
+  static List<String> header(RemoteTable table, boolean withTimes) {
+    List<String> header = new ArrayList<>();
+    if (table.isCql()) {
+      table.definition().columns().forEach(column -> header.add(column.name()));
+      Stream.concat(Stream.of("*"), table.definition().values().stream().map(TableColumn::name))
+          .filter(name -> withTimes)
+          .forEach(
+              name -> header.addAll(List.of("writetime(" + name + ")", "expires(" + name + ")")));
+      return header;
+    }
+    header.addAll(
+        table.cells().isSuper()
+            ? List.of("key", "super", "name", "value")
+            : List.of("key", "name", "value"));
+    header.addAll(withTimes ? List.of("timestamp", "expires") : List.of());
+    return header;
+  }
+
+  /** The type in which a column's fields are written. */
+  static DataType typeOf(TableColumn column) {
+    return column.type() == ScalarType.COUNTER ? ScalarType.LONG : column.type().unreversed();
+  }
+
+  /** The fields for the latest timestamp and expiry among a value's cells, which may be none. */
+  static List<@Nullable String> times(List<LiveCell> cells) {
+    long expires =
+        cells.stream()
+            .mapToLong(cell -> cell.expiry().second())
+            .max()
+            .orElse(Expiry.NEVER.second());
+    return Arrays.asList(
+        cells.stream()
+            .map(LiveCell::timestamp)
+            .max(Long::compare)
+            .map(String::valueOf)
+            .orElse(null),
+        expires == Expiry.NEVER.second() ? null : Instant.ofEpochSecond(expires).toString());
+  }
+
+  /** In a CQL table an empty field is null, so a value of no bytes that is not text is marked. */
+  String formatColumn(DataType type, Bytes value) {
+    String text = format(type, value);
+    return CellMaker.isVoid(text, type) ? RAW : text;
   }
 
   String format(DataType type, Bytes value) {
@@ -53,10 +104,20 @@ final class ExportText {
     return parser.parse(type, guarded ? field.substring(1) : field);
   }
 
-  /** A spreadsheet would take a blob such as 0012 or 1e10 for a number. */
   private static String spell(DataType type, Bytes value) {
-    boolean isBlob = type.unreversed() == ScalarType.BYTES && !value.isEmpty();
-    return isBlob ? "0x" + value.toHex() : type.format(value);
+    DataType base = type.unreversed();
+    if (value.isEmpty()) {
+      return type.format(value);
+    } else if (base == ScalarType.BYTES) {
+      // A spreadsheet would take a blob such as 0012 or 1e10 for a number.
+      return "0x" + value.toHex();
+    } else if (base == ScalarType.DECIMAL && value.getInt(0) < 0) {
+      // The type spells 1E+3 as 1000, which is another scale.
+      return new BigDecimal(
+              new BigInteger(value.slice(Integer.BYTES, value.length()).toArray()), value.getInt(0))
+          .toString();
+    }
+    return FieldParser.hasParts(base) ? CqlLiterals.format(base, value) : type.format(value);
   }
 
   private static boolean needsGuard(String text) {

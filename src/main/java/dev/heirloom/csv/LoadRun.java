@@ -1,11 +1,13 @@
 package dev.heirloom.csv;
 
+import dev.heirloom.bulk.Expiry;
+import dev.heirloom.bulk.LiveCell;
+import dev.heirloom.bulk.Messages;
+import dev.heirloom.bulk.RemoteTable;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomException;
 import dev.heirloom.client.Progress;
-import dev.heirloom.client.bulk.Messages;
 import dev.heirloom.csv.CellMaker.BadRecord;
-import dev.heirloom.csv.CellMaker.NewCell;
 import dev.heirloom.model.Timestamps;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -27,7 +29,9 @@ final class LoadRun {
 
   private final CsvLoader options;
   private final FamilyDefinition family;
+  private final RemoteTable table;
   private final Path file;
+  private final CsvSource source;
   private final Shape shape;
   private final CellMaker maker;
   private final Timestamps clock = new Timestamps(InstantSource.system());
@@ -38,8 +42,11 @@ final class LoadRun {
   private long cells;
   private long skipped;
   private long written;
+  private long expired;
 
-  LoadRun(CsvLoader options, FamilyDefinition family, Path file) throws IOException {
+  LoadRun(CsvLoader options, RemoteTable table, Path file) throws IOException {
+    this.table = table;
+    family = table.cells();
     if (family.isCounter() && (options.ttl != 0 || options.timestamp != null)) {
       throw new CsvException(family.name() + " holds counters, which take no TTL or timestamp");
     }
@@ -48,11 +55,16 @@ final class LoadRun {
       throw new CsvException("--skip-bad would overwrite the file to load; name another");
     }
     this.options = options;
-    this.family = family;
     this.file = file;
-    CsvMapping mapping = options.mapping.completedFor(family);
-    shape = ShapeFinder.find(file, options.format, mapping.fields());
-    maker = new CellMaker(family, mapping, options.format, shape);
+    source = CsvSource.of(file, options.format);
+    maker =
+        table.isCql()
+            ? TableCells.of(table, source, options.mapping)
+            : FamilyCells.of(table, source, options.mapping);
+    shape = maker.shape;
+    if (maker.restoresTimes() && (options.ttl != 0 || options.timestamp != null)) {
+      throw new CsvException("The file has its own times, so it takes no --ttl or --timestamp");
+    }
   }
 
   CsvLoader.Result run() throws IOException {
@@ -62,19 +74,19 @@ final class LoadRun {
       checkAndFindRepeats();
     }
     if (options.badRecords != null) {
-      rejects.save(file, options.format.encoding, options.badRecords);
+      rejects.save(source, options.badRecords);
     }
-    try (BatchSender sender = new BatchSender(options.settings, family, options.threads)) {
+    try (BatchSender sender = new BatchSender(options.settings, table, options.threads)) {
       writeAll(sender);
     }
-    return new CsvLoader.Result(records, cells, skipped, List.copyOf(problems));
+    return new CsvLoader.Result(records, cells - expired, skipped, List.copyOf(problems));
   }
 
   private void checkAndFindRepeats() throws IOException {
     try (Repeats repeats = new Repeats(family)) {
       forEachRecord(
           line -> {
-            for (NewCell cell : check(line)) {
+            for (LiveCell cell : check(line)) {
               repeats.add(cell.address());
             }
           });
@@ -82,9 +94,9 @@ final class LoadRun {
     }
   }
 
-  private List<NewCell> check(CsvLine line) throws CsvException {
+  private List<LiveCell> check(CsvLine line) throws CsvException {
     try {
-      List<NewCell> made = maker.cells(line);
+      List<LiveCell> made = maker.cells(line, 0, Expiry.NEVER);
       cells += made.size();
       if (++records % REPORT_EVERY == 0) {
         options.progress.report("Checking", records, Progress.UNKNOWN);
@@ -129,9 +141,11 @@ final class LoadRun {
     }
     long timestamp = options.timestamp == null ? clock.next() : options.timestamp;
     try {
-      for (NewCell cell : maker.cells(line)) {
-        if (written >= overwritten.length() || !overwritten.get((int) written)) {
-          sender.add(cell, timestamp, options.ttl);
+      for (LiveCell cell : maker.cells(line, timestamp, Expiry.afterWrite(options.ttl))) {
+        if (cell.expiry().hasPassed()) {
+          expired++;
+        } else if (written >= overwritten.length() || !overwritten.get((int) written)) {
+          sender.add(cell);
         }
         if (++written % REPORT_EVERY == 0) {
           options.progress.report("Loading", written, cells);
@@ -143,8 +157,9 @@ final class LoadRun {
   }
 
   private void forEachRecord(RecordAction action) throws IOException {
-    try (BufferedReader text = RecordReader.open(file, options.format.encoding)) {
-      RecordReader lines = new RecordReader(text, shape.separator(), shape.skipped());
+    try (BufferedReader text = source.text()) {
+      RecordReader lines =
+          new RecordReader(text, options.format, shape.separator(), shape.skipped());
       CsvLine header = shape.hasHeader() ? lines.next() : null;
       if (header != null) {
         rejects.add(header);

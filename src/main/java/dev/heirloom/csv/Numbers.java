@@ -1,6 +1,6 @@
 package dev.heirloom.csv;
 
-import dev.heirloom.client.bulk.Messages;
+import dev.heirloom.bulk.Messages;
 import dev.heirloom.type.InvalidValueException;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;

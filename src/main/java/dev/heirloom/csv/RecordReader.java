@@ -1,20 +1,16 @@
 package dev.heirloom.csv;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import dev.heirloom.syntax.ByteOrderMark;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,26 +18,31 @@ import org.jspecify.annotations.Nullable;
 /** Reads the records of CSV text, and passes over blank ones. */
 final class RecordReader {
   private static final int MOST_FIELDS = 16_384;
-  private static final int MOST_CHARACTERS = 32 << 20;
+  static final int MOST_CHARACTERS = 32 << 20;
 
   /**
    * Stands in for bytes that cannot be decoded, so that the error can name their field. It is half
    * of a surrogate pair, which valid text never holds alone.
    */
-  private static final char UNDECODABLE = Character.MIN_LOW_SURROGATE;
+  static final char UNDECODABLE = Character.MIN_LOW_SURROGATE;
+
+  static final String DIALECT_ADVICE =
+      "for a file of cqlsh or DSBulk, give --dialect cqlsh or --dialect dsbulk";
 
   private final Collector collector;
   private final Iterator<CsvLine> records;
 
   /** Starts after {@code skipped} lines, which need not be CSV. */
-  RecordReader(BufferedReader text, char separator, long skipped) throws IOException {
+  RecordReader(BufferedReader text, CsvFormat format, char separator, long skipped)
+      throws IOException {
     for (long i = 0; i < skipped; i++) {
       text.readLine();
     }
-    collector = new Collector(skipped);
+    collector = new Collector(skipped, format.dialectOrPlain());
     records =
         CsvReader.builder()
             .fieldSeparator(separator)
+            .commentStrategy(format.skipsComments ? CommentStrategy.SKIP : CommentStrategy.NONE)
             .trimWhitespacesAroundQuotes(true)
             .allowUnclosedQuote(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
@@ -49,19 +50,6 @@ final class RecordReader {
             .maxBufferSize(MOST_CHARACTERS)
             .build(collector, (Reader) text)
             .iterator();
-  }
-
-  static BufferedReader open(Path file, Charset encoding) throws IOException {
-    CharsetDecoder decoder =
-        encoding
-            .newDecoder()
-            .onMalformedInput(CodingErrorAction.REPLACE)
-            .onUnmappableCharacter(CodingErrorAction.REPLACE)
-            .replaceWith(String.valueOf(UNDECODABLE));
-    BufferedReader text =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(file), decoder));
-    ByteOrderMark.skip(text);
-    return text;
   }
 
   static boolean isUndecodable(String text) {
@@ -99,27 +87,34 @@ final class RecordReader {
   private static String cause(CsvParseException e) {
     String message = String.valueOf(e.getMessage());
     if (message.contains("Unclosed")) {
-      return "a quote is opened and never closed";
+      return "a quote is opened and never closed; " + DIALECT_ADVICE;
     }
     return message.contains("closing quote")
-        ? "text follows the closing quote; a quote inside a quoted field is written twice"
+        ? "text follows the closing quote; a quote inside a quoted field is written twice, or "
+            + DIALECT_ADVICE
         : "a record may have %,d fields and %,d characters; is a quote never closed?"
             .formatted(MOST_FIELDS, MOST_CHARACTERS);
   }
 
   private static final class Collector extends AbstractBaseCsvCallbackHandler<CsvLine> {
     private final long skipped;
+    private final CsvDialect dialect;
     private long line;
+    private int lines;
+    private BitSet quotedFields = new BitSet();
     private long characters;
     private List<String> fields = List.of();
 
-    Collector(long skipped) {
+    Collector(long skipped, CsvDialect dialect) {
+      this.dialect = dialect;
       this.skipped = skipped;
     }
 
     @Override
     protected void handleBegin(long startingLine) {
       line = skipped + startingLine;
+      lines = 1;
+      quotedFields = new BitSet();
       characters = 0;
       fields = new ArrayList<>();
     }
@@ -131,12 +126,16 @@ final class RecordReader {
         throw new CsvParseException("The record is too large");
       }
       String field = new String(buffer, offset, length);
-      fields.add(quoted ? field : field.strip());
+      if (quoted) {
+        quotedFields.set(index);
+        lines += (int) (field + " ").lines().count() - 1;
+      }
+      fields.add(dialect.unescape(quoted || dialect.keepsSpaces() ? field : field.strip()));
     }
 
     @Override
     protected CsvLine buildRecord() {
-      return new CsvLine(line, fields);
+      return new CsvLine(line, lines, fields, quotedFields);
     }
   }
 }

@@ -20,19 +20,18 @@ final class Rejects {
 
   void add(CsvLine record) {
     int first = Math.toIntExact(record.number());
-    long count = (String.join(" ", record.fields()) + " ").lines().count();
-    lines.set(first, first + (int) count);
+    lines.set(first, first + record.lines());
   }
 
   boolean contains(CsvLine record) {
     return record.number() < lines.length() && lines.get((int) record.number());
   }
 
-  void save(Path source, Charset encoding, Path target) throws IOException {
+  void save(CsvSource source, Path target) throws IOException {
+    Charset encoding = source.encoding();
     // Latin-1 carries any bytes unchanged, provided that a line ends in a byte of its own.
     Charset carrier = "\n".getBytes(encoding).length == 1 ? ISO_8859_1 : encoding;
-    try (Reader in =
-            new BufferedReader(new InputStreamReader(Files.newInputStream(source), carrier));
+    try (Reader in = new BufferedReader(new InputStreamReader(source.bytes(), carrier));
         Writer out =
             new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(target), carrier))) {
       int line = 1;

@@ -1,7 +1,7 @@
 package dev.heirloom.csv;
 
+import dev.heirloom.bulk.Address;
 import dev.heirloom.client.FamilyDefinition;
-import dev.heirloom.client.bulk.WriteBatch.Address;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A mapping applied to one file and one family: indexes in place of names. */
 final class ResolvedMapping {
-  /** A field with a column of its own. Left empty, it makes a cell only if the type allows. */
-  record Column(int index, Bytes name, boolean takesEmpty) {}
+  /** A field with a column of its own. */
+  record Column(int index, Bytes name) {}
 
   final @Nullable Bytes rowKey;
   final int[] key;
@@ -76,13 +76,10 @@ final class ResolvedMapping {
     Bytes columnName = columnName(text);
     for (Column other : columns) {
       if (other.name.equals(columnName)) {
-        throw new CsvException(
-            "Both %s and %s would fill one column; choose with --columns"
-                .formatted(shape.describe(other.index), shape.describe(index)));
+        throw shape.clash(other.index, index);
       }
     }
-    boolean takesEmpty = !family.isCounter() && family.valueType(columnName).accepts(Bytes.EMPTY);
-    columns.add(new Column(index, columnName, takesEmpty));
+    columns.add(new Column(index, columnName));
   }
 
   private void addRemainingColumns() throws CsvException {

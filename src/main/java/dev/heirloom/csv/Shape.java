@@ -59,6 +59,12 @@ record Shape(char separator, long skipped, List<String> header, int width) {
     return index;
   }
 
+  CsvException clash(int first, int second) {
+    return new CsvException(
+        "Both %s and %s would fill one column; choose with --columns"
+            .formatted(describe(first), describe(second)));
+  }
+
   /** A field as messages call it. */
   String describe(int index) {
     String name = index < header.size() ? header.get(index) : "";

@@ -5,11 +5,12 @@ import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.heirloom.client.bulk.Messages;
+import dev.heirloom.bulk.Messages;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.file.Path;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** Finds a file's separator and header, by trying each separator on each of its first lines. */
 final class ShapeFinder {
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
+
+  /** A line that is one quoted field, or that has quotes of its own after a separator inside. */
   private static final Pattern WRAPPED_RECORD =
-      Pattern.compile("\"[^\",;\t|]*+[,;\t|][^\"]*+\"[,;\t]*");
+      Pattern.compile(
+          "\"[^\",;\t|]*+[,;\t|](?:[^\"]*+\"[,;\t]*|[^\"]*+(?<=[,;\t|])\"[^\",;\t|].*\")");
+
   private static final int SAMPLE_LINES = 50;
   private static final int SAMPLE_CHARACTERS = 1 << 20;
 
@@ -34,12 +39,14 @@ final class ShapeFinder {
   private record Fit(char separator, int width, long lines) {}
 
   private final CsvFormat format;
+  private final Charset encoding;
   private final List<Character> separators;
   private final String sample;
   private final List<Reading> readings = new ArrayList<>();
 
-  private ShapeFinder(CsvFormat format, String sample) throws IOException {
-    this.format = format;
+  private ShapeFinder(CsvSource source, String sample) throws IOException {
+    this.format = source.format();
+    this.encoding = source.encoding();
     this.separators = format.separator == null ? SEPARATORS : List.of(format.separator);
     this.sample = sample;
     for (char separator : separators) {
@@ -53,17 +60,19 @@ final class ShapeFinder {
   }
 
   /** The shape of a file that must have these fields. */
-  static Shape find(Path file, CsvFormat format, List<String> fields) throws IOException {
-    char[] sample = new char[SAMPLE_CHARACTERS];
-    int length;
-    try (BufferedReader text = RecordReader.open(file, format.encoding)) {
-      length = Math.max(0, text.read(sample));
+  static Shape find(CsvSource source, List<String> fields) throws IOException {
+    CharBuffer sample = CharBuffer.allocate(SAMPLE_CHARACTERS);
+    try (BufferedReader text = source.text()) {
+      while (sample.hasRemaining() && text.read(sample) >= 0) {
+        // A read may give less than there is.
+      }
     }
-    return new ShapeFinder(format, new String(sample, 0, length)).find(fields);
+    return new ShapeFinder(source, sample.flip().toString()).find(fields);
   }
 
   private Shape find(List<String> fields) throws IOException {
     if (readings.isEmpty()) {
+      refuseQuotedLines();
       CsvLine unreadable = lines(sample, separators.get(0), 0).next();
       throw new CsvException(
           unreadable == null
@@ -77,7 +86,11 @@ final class ShapeFinder {
       }
       return byNames(names);
     }
+    if (format.hasHeader == null && format.dialect == CsvDialect.QUOTED_LINES) {
+      return byWidths(false);
+    }
     if (format.hasHeader == null && !fields.isEmpty()) {
+      refuseQuotedLines();
       throw new CsvException(
           "Fields are chosen by position, so say whether line %d is data: --header or --no-header"
               .formatted(readings.get(0).line.number()));
@@ -199,15 +212,19 @@ final class ShapeFinder {
     if (RecordReader.isUndecodable(text) || text.contains("\0")) {
       throw undecodable(first);
     }
+    refuseQuotedLines();
+  }
+
+  private void refuseQuotedLines() throws CsvException {
     List<String> lines = sample.lines().limit(SAMPLE_LINES).toList();
     List<Integer> wrapped =
         IntStream.range(0, lines.size()).filter(i -> isWrapped(lines.get(i))).boxed().toList();
     long filled = lines.stream().filter(line -> !line.isBlank()).count();
     if (format.separator == null && !wrapped.isEmpty() && 2L * wrapped.size() >= filled) {
       throw new CsvException(
-          "Line %d, field 1: each whole line is one quoted field, as in %s; split the text into"
+          "Line %d, field 1: each whole line is one quoted field, as in %s; give --dialect"
                   .formatted(wrapped.get(0) + 1, Messages.quote(lines.get(wrapped.get(0))))
-              + " columns in the spreadsheet and save it again, or give --separator if it is meant");
+              + " quoted-lines, or --separator if the quotes are meant");
     }
   }
 
@@ -216,8 +233,7 @@ final class ShapeFinder {
   }
 
   private CsvException undecodable(CsvLine line) {
-    return new CsvException(
-        "Line " + line.number() + ": " + RecordReader.encodingAdvice(format.encoding));
+    return new CsvException("Line " + line.number() + ": " + RecordReader.encodingAdvice(encoding));
   }
 
   private static List<String> missing(List<String> names, CsvLine line) {
@@ -225,8 +241,7 @@ final class ShapeFinder {
     return names.stream().filter(name -> !present.contains(Shape.folded(name))).toList();
   }
 
-  private static @Nullable CsvLine firstLine(String text, char separator, int skipped)
-      throws IOException {
+  private @Nullable CsvLine firstLine(String text, char separator, int skipped) throws IOException {
     try {
       return lines(text, separator, skipped).next();
     } catch (CsvException notWithThisSeparator) {
@@ -234,7 +249,7 @@ final class ShapeFinder {
     }
   }
 
-  private static RecordReader lines(String text, char separator, int skipped) throws IOException {
-    return new RecordReader(new BufferedReader(new StringReader(text)), separator, skipped);
+  private RecordReader lines(String text, char separator, int skipped) throws IOException {
+    return new RecordReader(new BufferedReader(new StringReader(text)), format, separator, skipped);
   }
 }

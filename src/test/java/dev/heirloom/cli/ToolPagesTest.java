@@ -61,11 +61,20 @@ class ToolPagesTest {
     assertOptionsExist("copy.md", "copy");
   }
 
+  @Test
+  void anArgumentThatTheLocaleGarbledIsRefused() {
+    assertThat(
+            heirloom("load", "-", "-k", "Shop", "--table", "T", "--row-key", "Z\ufffd\ufffdrich"))
+        .isEqualTo(2);
+    assertThat(printed.toString()).contains("--row-key", "LC_ALL=C.UTF-8");
+  }
+
   private void follow(String page) throws IOException {
     for (MatchResult block : BLOCK.matcher(read("docs/" + page)).results().toList()) {
       String text = block.group(3);
       switch (block.group(2)) {
         case "cli" -> TestServer.run(server.client(), text);
+        case "cql" -> TestServer.cql(server.client(), text);
         case "csv" -> Files.writeString(scratch.resolve(block.group(1)), text);
         case "sh" -> text.replace("\\\n", "").lines().forEach(this::run);
         case "exported" -> assertThat(scratch.resolve("users-export.csv")).hasContent(text);

@@ -2,8 +2,8 @@ package dev.heirloom.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heirloom.client.bulk.WriteBatch;
-import dev.heirloom.client.bulk.WriteBatch.Address;
+import dev.heirloom.bulk.Address;
+import dev.heirloom.bulk.WriteBatch;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import dev.heirloom.thrift.CfDef;

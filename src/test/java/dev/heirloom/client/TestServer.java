@@ -7,6 +7,7 @@ import dev.heirloom.thrift.KsDef;
 import dev.heirloom.type.DataType;
 import java.io.IOException;
 import java.io.StringReader;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
@@ -47,6 +48,17 @@ public final class TestServer implements AutoCloseable {
   public static void run(HeirloomClient client, String script) {
     try {
       Scripts.runCli(client, new StringReader(script), Writer.nullWriter());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs statements of CQL, and returns what the shell prints. */
+  public static String cql(HeirloomClient client, String script) {
+    try {
+      StringWriter printed = new StringWriter();
+      Scripts.runCql(client, new StringReader(script), printed);
+      return printed.toString();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

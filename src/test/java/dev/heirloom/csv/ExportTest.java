@@ -2,13 +2,13 @@ package dev.heirloom.csv;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heirloom.bulk.Address;
+import dev.heirloom.bulk.WriteBatch;
 import dev.heirloom.client.Cell;
 import dev.heirloom.client.ColumnFamily;
 import dev.heirloom.client.Progress;
 import dev.heirloom.client.Row;
 import dev.heirloom.client.TestServer;
-import dev.heirloom.client.bulk.WriteBatch;
-import dev.heirloom.client.bulk.WriteBatch.Address;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
 import dev.heirloom.type.CompositeType;

@@ -2,7 +2,7 @@ package dev.heirloom.csv;
 
 import static dev.heirloom.client.TestServer.dump;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -99,10 +99,10 @@ class SavedFilesTest extends CsvTestBase {
     CsvLoader loader = loader(family, cities());
     assertThatThrownBy(() -> load(loader, CLEAN.getBytes(ISO_8859_1)))
         .hasMessageContainingAll("Line 3, field 3 (city)", "not UTF-8", "--encoding");
-    assertThatThrownBy(() -> load(loader, CLEAN.getBytes(UTF_16)))
+    assertThatThrownBy(() -> load(loader, CLEAN.getBytes(UTF_16LE)))
         .hasMessageContaining("--encoding");
 
-    load(loader.format(new CsvFormat().encoding(UTF_16)), CLEAN.getBytes(UTF_16));
+    load(loader.format(new CsvFormat().encoding(UTF_16LE)), CLEAN.getBytes(UTF_16LE));
     assertThat(dump(family)).isEqualTo(CELLS);
   }
 

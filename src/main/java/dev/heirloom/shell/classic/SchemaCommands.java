@@ -22,7 +22,9 @@ final class SchemaCommands {
   }
 
   void createKeyspace(String name, Map<String, SettingValue> settings) {
-    KsDef keyspace = configured(new KsDef(name, DEFAULT_STRATEGY, List.of()), settings);
+    String strategy =
+        settings.containsKey(Settings.REPLICATION_FACTOR) ? "SimpleStrategy" : DEFAULT_STRATEGY;
+    KsDef keyspace = configured(new KsDef(name, strategy, List.of()), settings);
     changed(session.call(thrift -> thrift.system_add_keyspace(keyspace)));
   }
 

@@ -2,8 +2,9 @@ package dev.heirloom.shell.classic;
 
 import static java.util.Comparator.comparing;
 
+import dev.heirloom.bulk.RemoteTable;
+import dev.heirloom.bulk.cql.KeyspaceDefinition;
 import dev.heirloom.client.FamilyDefinition;
-import dev.heirloom.client.HeirloomException;
 import dev.heirloom.shell.classic.AssumedTypes.Part;
 import dev.heirloom.shell.console.ServerLink;
 import dev.heirloom.shell.console.ShellException;
@@ -100,42 +101,24 @@ final class SchemaLookup {
   }
 
   private AssumedTypes load(String spelling) {
-    CfDef definition =
+    FamilyDefinition definition =
         find(spelling, definitions(), CfDef::getName)
-            .or(() -> find(spelling, cqlTables(), CfDef::getName))
+            .map(FamilyDefinition::of)
+            .or(() -> cqlTable(spelling))
             .orElseThrow(() -> noFamily(spelling));
     return familiesByName.computeIfAbsent(
-        definition.getName(),
-        name -> new AssumedTypes(FamilyDefinition.of(definition), assumptions(name)));
+        definition.name(), name -> new AssumedTypes(definition, assumptions(name)));
   }
 
   private List<CfDef> definitions() {
     return connection.client().describeKeyspace(currentKeyspace()).getCf_defs();
   }
 
-  /** Thrift does not describe CQL tables, but before Cassandra 3.0 it does serve their cells. */
-  private List<CfDef> cqlTables() {
-    String keyspace = currentKeyspace();
-    try {
-      return connection
-          .schemaRows(
-              "columnfamily_name, comparator, key_validator, default_validator"
-                  + " FROM system.schema_columnfamilies",
-              keyspace)
-          .stream()
-          .map(
-              row ->
-                  new CfDef(keyspace, row.get(0))
-                      .setComparator_type(row.get(1))
-                      .setKey_validation_class(row.get(2))
-                      .setDefault_validation_class(row.get(3)))
-          .toList();
-    } catch (HeirloomException e) {
-      if (e.isTransient()) {
-        throw e;
-      }
-      return List.of();
-    }
+  /** Thrift does not describe CQL tables, but it does serve their cells. */
+  private Optional<FamilyDefinition> cqlTable(String spelling) {
+    KeyspaceDefinition keyspace = KeyspaceDefinition.read(connection.cql(), currentKeyspace());
+    return find(spelling, keyspace.tableNames(), name -> name)
+        .map(name -> RemoteTable.named(keyspace, name).cells());
   }
 
   private static ShellException noFamily(String name) {

@@ -43,9 +43,12 @@ sealed interface SettingValue permits Operand, SettingValue.Entries, SettingValu
     return Boolean.parseBoolean(asText());
   }
 
-  /** Before Cassandra 1.0, options were written inside a list. */
+  /** Before Cassandra 1.0, options were written inside a list. {@code null} is none. */
   default Map<String, String> asOptions() {
     Map<String, String> options = new LinkedHashMap<>();
+    if (this instanceof Operand.Literal literal && literal.text().equalsIgnoreCase("null")) {
+      return options;
+    }
     for (Entries entries : this instanceof Entries alone ? List.of(alone) : asItems("{a: b}")) {
       entries.byName().forEach((name, value) -> options.put(name, value.asText()));
     }

@@ -1,6 +1,7 @@
 package dev.heirloom.shell.classic;
 
 import static java.util.Map.entry;
+import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.shell.classic.SettingValue.Entries;
 import dev.heirloom.shell.console.ShellException;
@@ -37,12 +38,16 @@ final class Settings {
           "row_cache_save_period",
           "rows_cached");
 
+  /** Before Cassandra 0.8 this was a setting, and not one of the strategy's options. */
+  static final String REPLICATION_FACTOR = "replication_factor";
+
   private static final String COLUMN_METADATA = "column_metadata";
 
   private static final Map<String, BiConsumer<KsDef, SettingValue>> OF_KEYSPACE =
       Map.ofEntries(
           text("placement_strategy", KsDef::setStrategy_class),
           setting("strategy_options", SettingValue::asOptions, KsDef::setStrategy_options),
+          setting(REPLICATION_FACTOR, SettingValue::asInt, Settings::setReplicationFactor),
           setting("durable_writes", SettingValue::asBoolean, KsDef::setDurable_writes));
 
   private static final Map<String, BiConsumer<CfDef, SettingValue>> OF_FAMILY =
@@ -91,15 +96,24 @@ final class Settings {
     return Stream.concat(OF_FAMILY.keySet().stream(), RETIRED.stream()).toList();
   }
 
+  /** The replication factor comes last, since it is added to the strategy's options. */
   static void apply(Map<String, SettingValue> settings, KsDef keyspace) {
-    settings.forEach((name, value) -> apply(OF_KEYSPACE, name, value, keyspace));
+    withLast(REPLICATION_FACTOR, settings)
+        .forEach(name -> apply(OF_KEYSPACE, name, requireNonNull(settings.get(name)), keyspace));
   }
 
   /** Columns come last, since their names are read in the comparator's type. */
   static void apply(Map<String, SettingValue> settings, CfDef family) {
-    settings.entrySet().stream()
-        .sorted(Map.Entry.comparingByKey(Comparator.comparing(COLUMN_METADATA::equals)))
-        .forEach(setting -> apply(OF_FAMILY, setting.getKey(), setting.getValue(), family));
+    withLast(COLUMN_METADATA, settings)
+        .forEach(name -> apply(OF_FAMILY, name, requireNonNull(settings.get(name)), family));
+  }
+
+  private static Stream<String> withLast(String last, Map<String, SettingValue> settings) {
+    return settings.keySet().stream().sorted(Comparator.comparing(last::equals));
+  }
+
+  private static void setReplicationFactor(KsDef keyspace, int copies) {
+    keyspace.putToStrategy_options(REPLICATION_FACTOR, Integer.toString(copies));
   }
 
   private static <D> void apply(

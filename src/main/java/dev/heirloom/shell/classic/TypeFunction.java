@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** The functions that give a literal its type. Their names also serve as names of types. */
-enum TypeFunction {
+public enum TypeFunction {
   ASCII(ScalarType.ASCII),
   BYTES(ScalarType.BYTES),
   COUNTERCOLUMN(ScalarType.COUNTER),
@@ -41,7 +41,7 @@ enum TypeFunction {
   }
 
   /** The type of a function's name, such as {@code utf8}, or of a type's own. */
-  static DataType typeNamed(String name) {
+  public static DataType typeNamed(String name) {
     return named(name).map(TypeFunction::type).orElseGet(() -> DataType.named(name));
   }
 

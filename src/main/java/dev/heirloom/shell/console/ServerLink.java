@@ -1,15 +1,9 @@
 package dev.heirloom.shell.console;
 
+import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.HeirloomException;
-import dev.heirloom.syntax.CqlText;
-import dev.heirloom.thrift.Compression;
-import dev.heirloom.thrift.ConsistencyLevel;
-import dev.heirloom.thrift.CqlResult;
-import dev.heirloom.type.Bytes;
-import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +12,7 @@ public final class ServerLink implements AutoCloseable {
   private final ConnectionSettings initial;
   private @Nullable HeirloomClient client;
   private @Nullable HeirloomException failureToOpen;
+  private @Nullable CqlSession cql;
   private boolean isOwned;
 
   /** A connection that is not open yet. */
@@ -76,21 +71,12 @@ public final class ServerLink implements AutoCloseable {
     open(settings());
   }
 
-  public CqlResult query(String cql) {
-    return query(cql, client().consistency());
-  }
-
-  /** Selects a keyspace's rows, all text, from a table that describes the schema. */
-  public List<List<String>> schemaRows(String columnsAndTable, String keyspace) {
-    String cql =
-        "SELECT %s WHERE keyspace_name = %s".formatted(columnsAndTable, CqlText.quote(keyspace));
-    return query(cql, ConsistencyLevel.ONE).getRows().stream()
-        .map(
-            row ->
-                row.getColumns().stream()
-                    .map(column -> Bytes.wrap(column.bufferForValue()).toUtf8())
-                    .toList())
-        .toList();
+  /** CQL3 on the present client. */
+  public CqlSession cql() {
+    if (cql == null || !cql.client().equals(client())) {
+      cql = new CqlSession(client());
+    }
+    return cql;
   }
 
   /** Says where this leads, in cassandra-cli's words. */
@@ -104,10 +90,5 @@ public final class ServerLink implements AutoCloseable {
     if (client != null && isOwned) {
       client.close();
     }
-  }
-
-  private CqlResult query(String cql, ConsistencyLevel level) {
-    ByteBuffer text = Bytes.ofUtf8(cql).toBuffer();
-    return client().call(thrift -> thrift.execute_cql3_query(text, Compression.NONE, level));
   }
 }

@@ -2,20 +2,21 @@ package dev.heirloom.shell.cql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.heirloom.bulk.cql.CqlSession;
+import dev.heirloom.cql.plan.CqlLiterals;
 import dev.heirloom.shell.console.Output;
-import dev.heirloom.thrift.Column;
-import dev.heirloom.thrift.CqlResult;
-import dev.heirloom.thrift.CqlRow;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.InvalidValueException;
+import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.lang.Character.UnicodeScript;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of an answer, in aligned columns. */
 final class ResultTable {
@@ -26,25 +27,25 @@ final class ResultTable {
       Set.of(
           UnicodeScript.HAN, UnicodeScript.HANGUL, UnicodeScript.HIRAGANA, UnicodeScript.KATAKANA);
 
-  private final List<String> headings = new ArrayList<>();
-  private final List<DataType> types = new ArrayList<>();
-  private final List<List<String>> rows = new ArrayList<>();
+  private final List<String> headings;
+  private final List<DataType> types;
+  private final List<List<String>> rows;
 
-  /** Thrift gives the order of the columns only in the rows, so an empty answer has no headings. */
-  ResultTable(CqlResult result) {
-    if (result.getRowsSize() == 0) {
-      return;
-    }
-    Map<ByteBuffer, String> typeNames =
-        result.isSetSchema() ? result.getSchema().getValue_types() : new HashMap<>();
-    for (Column column : result.getRows().get(0).getColumns()) {
-      headings.add(Output.visible(Bytes.wrap(column.bufferForName()).toUtf8()));
-      types.add(ValueText.typeOrBytes(typeNames.get(column.bufferForName())));
-    }
-    result.getRows().forEach(row -> rows.add(texts(row)));
+  private ResultTable(CqlSession.Answer answer) {
+    headings = answer.names().stream().map(Output::visible).toList();
+    types = answer.types();
+    rows = answer.rows().stream().map(this::texts).toList();
   }
 
-  void print(Output output) {
+  /** Prints tables one after another, and then how many rows they had. */
+  static void print(List<CqlSession.Answer> answers, Output output) {
+    answers.forEach(answer -> new ResultTable(answer).print(output));
+    int rows = answers.stream().mapToInt(answer -> answer.rows().size()).sum();
+    output.line("(" + rows + (rows == 1 ? " row)" : " rows)"));
+    output.line("");
+  }
+
+  private void print(Output output) {
     if (!rows.isEmpty()) {
       List<Integer> widths = columns().mapToObj(this::columnWidth).toList();
       output.line(aligned(headings, widths));
@@ -54,12 +55,10 @@ final class ResultTable {
         output.line(aligned(row, widths));
       }
     }
-    output.line("(" + rows.size() + (rows.size() == 1 ? " row)" : " rows)"));
-    output.line("");
   }
 
-  private List<String> texts(CqlRow row) {
-    return columns().mapToObj(i -> text(types.get(i), row.getColumns().get(i))).toList();
+  private List<String> texts(List<@Nullable Bytes> row) {
+    return columns().mapToObj(i -> text(types.get(i), row.get(i))).toList();
   }
 
   private int columnWidth(int column) {
@@ -75,7 +74,7 @@ final class ResultTable {
 
   private String padded(String text, int column, int width) {
     String padding = " ".repeat(Math.max(0, width - width(text)));
-    if (ValueText.isNumber(types.get(column))) {
+    if (isNumber(types.get(column))) {
       return padding + text;
     }
     return column == headings.size() - 1 ? text : text + padding;
@@ -85,10 +84,8 @@ final class ResultTable {
     return IntStream.range(0, headings.size());
   }
 
-  private static String text(DataType type, Column column) {
-    return column.isSetValue()
-        ? Output.visible(ValueText.of(type, Bytes.wrap(column.bufferForValue())))
-        : "null";
+  private static String text(DataType type, @Nullable Bytes value) {
+    return value == null ? "null" : Output.visible(spell(type, value));
   }
 
   /**
@@ -100,5 +97,27 @@ final class ResultTable {
         .filter(point -> Character.getType(point) != Character.NON_SPACING_MARK)
         .map(point -> DOUBLE_WIDTH.contains(UnicodeScript.of(point)) ? 2 : 1)
         .sum();
+  }
+
+  private static boolean isNumber(DataType type) {
+    return type instanceof ScalarType scalar
+        && switch (scalar) {
+          case BYTE, SHORT, INT32, LONG, INTEGER, COUNTER, FLOAT, DOUBLE, DECIMAL -> true;
+          default -> false;
+        };
+  }
+
+  /** A value as CQL spells it, except that text outside a collection has no quotes. */
+  static String spell(DataType type, Bytes value) {
+    try {
+      if (type instanceof CollectionType || type instanceof TupleType || type instanceof UserType) {
+        return CqlLiterals.format(type, value);
+      }
+      DataType shownAs = type == ScalarType.COUNTER ? ScalarType.LONG : type;
+      shownAs.validate(value);
+      return type == ScalarType.BYTES ? value.toString() : shownAs.format(value);
+    } catch (InvalidValueException e) {
+      return value.toString();
+    }
   }
 }

@@ -1,6 +1,6 @@
 package dev.heirloom.shell.cql;
 
-import dev.heirloom.client.HeirloomException;
+import dev.heirloom.bulk.cql.KeyspaceDefinition;
 import dev.heirloom.shell.console.ServerLink;
 import dev.heirloom.syntax.CqlText;
 import dev.heirloom.thrift.ConsistencyLevel;
@@ -33,11 +33,6 @@ final class SchemaNames {
     this.connection = connection;
   }
 
-  /** CQL folds a bare name to lower case. Those of keyspaces and tables never hold a quote. */
-  static String quoteIfNeeded(String name) {
-    return name.matches("[a-z][a-z0-9_]*") ? name : '"' + name + '"';
-  }
-
   List<String> keyspaces() {
     return connection.client().call(thrift -> thrift.describe_keyspaces()).stream()
         .map(KsDef::getName)
@@ -53,15 +48,8 @@ final class SchemaNames {
         : all.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name);
   }
 
-  List<String> tables(String keyspace) {
-    try {
-      return select("columnfamily_name FROM system.schema_columnfamilies", keyspace);
-    } catch (HeirloomException e) {
-      if (e.kind() != HeirloomException.Kind.INVALID_REQUEST) {
-        throw e;
-      }
-      return select("table_name FROM system_schema.tables", keyspace); // Cassandra 3
-    }
+  private List<String> tables(String keyspace) {
+    return KeyspaceDefinition.read(connection.cql(), keyspace).tableNames();
   }
 
   List<String> wordsAfter(String beginning) {
@@ -82,18 +70,14 @@ final class SchemaNames {
       case "USE", "KEYSPACE" -> quoted(keyspaces().stream());
       case "FROM", "INTO", "ON", "TABLE", "TRUNCATE", "UPDATE" ->
           quoted(connection.keyspace().map(this::tables).orElseGet(this::keyspaces).stream());
-      case "DESCRIBE" -> List.of("KEYSPACES", "TABLES");
+      case "DESCRIBE" -> Describer.SUBJECTS;
       case "CONSISTENCY" -> Arrays.stream(ConsistencyLevel.values()).map(Enum::name).toList();
       default -> KEYWORDS;
     };
   }
 
-  private List<String> select(String columnAndTable, String keyspace) {
-    return connection.schemaRows(columnAndTable, keyspace).stream().map(row -> row.get(0)).toList();
-  }
-
   private static List<String> quoted(Stream<String> names) {
-    return names.map(SchemaNames::quoteIfNeeded).toList();
+    return names.map(CqlText::quoteName).toList();
   }
 
   private static List<String> words(String text) {

@@ -20,13 +20,14 @@ final class ServerErrors {
 
   private ServerErrors() {}
 
-  static RuntimeException explained(HeirloomException failure, String statement) {
+  static RuntimeException explained(
+      HeirloomException failure, String statement, boolean foldsNames) {
     String message = String.valueOf(failure.getMessage());
     Matcher syntax = SYNTAX_ERROR.matcher(message);
     if (syntax.matches()) {
       return new SyntaxException(placeOf(syntax, statement), syntax.group("problem"));
     }
-    Optional<String> folded = foldedName(message, statement);
+    Optional<String> folded = foldsNames ? foldedName(message, statement) : Optional.empty();
     return folded.isEmpty()
         ? failure
         : new ShellException(

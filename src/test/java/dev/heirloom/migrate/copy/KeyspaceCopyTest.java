@@ -1,30 +1,31 @@
 package dev.heirloom.migrate.copy;
 
-import static dev.heirloom.client.TestServer.KEYSPACE;
 import static dev.heirloom.client.TestServer.dump;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heirloom.Heirloom;
+import dev.heirloom.bulk.Address;
+import dev.heirloom.bulk.WriteBatch;
 import dev.heirloom.client.Cell;
 import dev.heirloom.client.ColumnFamily;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.HeirloomClient;
-import dev.heirloom.client.Progress;
 import dev.heirloom.client.Relay;
 import dev.heirloom.client.Row;
 import dev.heirloom.client.TestServer;
-import dev.heirloom.client.bulk.WriteBatch;
-import dev.heirloom.client.bulk.WriteBatch.Address;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -46,16 +47,12 @@ class KeyspaceCopyTest {
         batch.add(new Address(key, null, Bytes.ofLong(i)), Bytes.ofInt(i), i, 0);
       }
       batch.send(source.client());
-      KeyspaceCopy copy = new KeyspaceCopy(source.settings(), target.settings(), KEYSPACE, null, 3);
+      Copier copy =
+          new Copier(source.settings(), target.settings(), "--threads=3", "--allow-reordering");
 
-      List<Tally> tallies = new ArrayList<>();
-      copy.copy(Progress.NONE, tallies::add);
-
-      assertThat(tallies)
-          .map(tally -> tally.rows() + "/" + tally.cells())
-          .containsExactly("257/2560");
+      assertThat(copy.run()).startsWith("F1: 2560 cells in 257 rows\n");
       assertThat(dump(target.client().family("F1"))).isEqualTo(dump(family));
-      assertThat(differences(copy)).isEmpty();
+      assertThat(copy.differences()).isEmpty();
     }
   }
 
@@ -68,8 +65,12 @@ class KeyspaceCopyTest {
     copy(family, TARGET.settings());
 
     List<Cell> copied = onTarget(family).row("k").superColumn("s").slice().stream().toList();
-    assertThat(copied).isEqualTo(family.row("k").superColumn("s").slice().stream().toList());
-    assertThat(copied).map(Cell::ttl).containsExactly(0, 3_600);
+    assertThat(copied)
+        .usingRecursiveFieldByFieldElementComparatorOnFields("timestamp")
+        .isEqualTo(family.row("k").superColumn("s").slice().stream().toList());
+    assertThat(copied).map(Cell::toString).containsExactly("1 = stays", "2 = expires");
+    assertThat(copied.get(0).ttl()).isZero();
+    assertThat(copied.get(1).ttl()).isBetween(3_500, 3_600);
   }
 
   @Test
@@ -92,8 +93,9 @@ class KeyspaceCopyTest {
   void verifyingNamesWhatDiffers() {
     ColumnFamily family = SOURCE.family("UTF8Type", "UTF8Type");
     String name = family.definition().name();
-    KeyspaceCopy copy = of(family, TARGET.settings());
-    assertThat(differences(copy)).containsExactly(name + ": the family is missing from the target");
+    Copier copy = of(family, TARGET.settings());
+    assertThat(copy.differences())
+        .containsExactly(name + ": the family is missing from the target");
     List.of("a", "b", "c", "d").forEach(column -> family.row("k").put(column, "old"));
     copy(family, TARGET.settings());
 
@@ -103,7 +105,7 @@ class KeyspaceCopyTest {
     changed.delete("c");
     onTarget(family).row("extra").put("e", "");
 
-    assertThat(differences(copy))
+    assertThat(copy.differences())
         .map(line -> line.replace(name, "F").replaceAll("\\d{16}", "T"))
         .containsExactly(
             "F['extra']['e']: only on the target",
@@ -139,7 +141,7 @@ class KeyspaceCopyTest {
   @Test
   void aServersOwnKeyspaceIsRefused() {
     assertThatThrownBy(
-            () -> new KeyspaceCopy(SOURCE.settings(), TARGET.settings(), "system", null, 1))
+            () -> new Copier(SOURCE.settings().withKeyspace("system"), TARGET.settings()).run())
         .hasMessageContaining("cannot be copied");
   }
 
@@ -155,30 +157,85 @@ class KeyspaceCopyTest {
           create column family Carts with column_type = Super and subcomparator = LongType;
           set Carts['01']['02'][3] = '04';
           """);
-      KeyspaceCopy copy = new KeyspaceCopy(old.settings(), TARGET.settings(), "Rescue", null, 4);
-      copy.copy(Progress.NONE, tally -> {});
+      Copier copy = new Copier(old.settings(), TARGET.settings());
+      copy.run();
 
       rescued.use("Rescue");
       assertThat(dump(rescued.family("Carts"))).containsExactly("01/02 = [3 = 04]");
-      assertThat(differences(copy)).isEmpty();
+      assertThat(copy.differences()).isEmpty();
     }
   }
 
-  private static KeyspaceCopy of(ColumnFamily family, ConnectionSettings to) {
-    return new KeyspaceCopy(SOURCE.settings(), to, KEYSPACE, family.definition().name(), 1);
+  @Test
+  void orderedKeysAreNotShuffledUnasked() {
+    try (TestServer ordered = new TestServer(Heirloom.builder().partitioner("byteordered"))) {
+      assertThatThrownBy(() -> new Copier(ordered.settings(), TARGET.settings()).run())
+          .hasMessageContaining("--allow-reordering");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"murmur3", "random"})
+  void pruningRemovesWhatTheSourceNoLongerHas(String partitioner) {
+    try (TestServer target = new TestServer(Heirloom.builder().partitioner(partitioner))) {
+      for (String values : List.of("LongType", "CounterColumnType")) {
+        ColumnFamily family = SOURCE.superFamily("UTF8Type", values);
+        for (String path : List.of("a s 1", "a s 2", "a t 1", "b s 1")) {
+          String[] parts = path.split(" ", -1);
+          Row row = family.row(parts[0]).superColumn(parts[1]);
+          if (family.definition().isCounter()) {
+            row.add(parts[2], 7);
+          } else {
+            row.put(parts[2], 7);
+          }
+        }
+        Copier copy = of(family, target.settings());
+        copy.run();
+        family.row("a").superColumn("s").delete("2");
+        family.row("a").delete("t");
+        family.row("b").deleteAll();
+
+        copy.run();
+        assertThat(copy.differences()).hasSize(3);
+        assertThat(copy.run("--prune")).contains("3 removed from the target");
+        assertThat(dump(target.client().family(family.definition().name())))
+            .containsExactly("a/s = [1 = 7]");
+      }
+    }
+  }
+
+  @Test
+  void anInterruptedCopyGoesOnWhereItStopped(@TempDir Path scratch) throws IOException {
+    ColumnFamily family = SOURCE.family("UTF8Type", "CounterColumnType");
+    IntStream.range(0, 200).forEach(i -> family.row("k" + i).add("c", i));
+    Path state = scratch.resolve("state");
+    try (Relay relay = new Relay(TARGET.settings(), "batch_mutate", 40)) {
+      Copier copy = of(family, relay.settings());
+      assertThatThrownBy(() -> copy.run("--state=" + state)).hasMessageContaining("unfinished");
+      byte[] interrupted = Files.readAllBytes(state);
+
+      assertThat(copy.run("--state=" + state))
+          .contains("Going on")
+          .containsPattern(": \\d\\d cells");
+      assertThat(state).doesNotExist();
+      assertThat(dump(onTarget(family))).isEqualTo(dump(family));
+
+      TARGET.client().run(thrift -> thrift.truncate(family.definition().name()));
+      Files.write(state, interrupted);
+      assertThat(copy.run("--state=" + state)).contains(": 200 cells");
+    }
+  }
+
+  private static Copier of(ColumnFamily family, ConnectionSettings to) {
+    return new Copier(
+        SOURCE.settings(), to, "--column-family=" + family.definition().name(), "--threads=1");
   }
 
   private static void copy(ColumnFamily family, ConnectionSettings to) {
-    of(family, to).copy(Progress.NONE, tally -> {});
+    of(family, to).run("--restart");
   }
 
   private static ColumnFamily onTarget(ColumnFamily family) {
     return TARGET.client().family(family.definition().name());
-  }
-
-  private static List<String> differences(KeyspaceCopy copy) {
-    List<String> differences = new ArrayList<>();
-    copy.verify(Progress.NONE, tally -> differences.addAll(tally.firstDifferences()));
-    return differences;
   }
 }

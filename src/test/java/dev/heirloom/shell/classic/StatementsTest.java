@@ -228,4 +228,22 @@ class StatementsTest extends ShellTestBase {
                     .removeIf(option -> option.endsWith("_threshold")));
     return keyspace.setCf_defs(SchemaLookup.familiesOf(keyspace));
   }
+
+  @Test
+  void oldSpellingsOfSettingsKeepTheirMeaning() {
+    String schema =
+        shell.cli(
+            """
+            create keyspace Early with replication_factor = 1;
+            use Early;
+            create column family Made with compression_options = null;
+            create column family Changed;
+            update column family Changed with compression_options = null;
+            show schema;
+            """);
+
+    assertThat(schema)
+        .contains("'SimpleStrategy'", "{replication_factor : 1}", "create column family Changed")
+        .doesNotContain("Compressor");
+  }
 }

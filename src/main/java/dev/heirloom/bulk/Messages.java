@@ -1,4 +1,4 @@
-package dev.heirloom.client.bulk;
+package dev.heirloom.bulk;
 
 import dev.heirloom.syntax.Texts;
 import dev.heirloom.type.Bytes;

@@ -1,5 +1,6 @@
-package dev.heirloom.client.bulk;
+package dev.heirloom.bulk;
 
+import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.HeirloomClient;
 import java.util.Map;
@@ -8,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** A connection to one server for each thread that wants one. */
 public final class Connections implements AutoCloseable {
   private final ConnectionSettings settings;
-  private final Map<Thread, HeirloomClient> clients = new ConcurrentHashMap<>();
+  private final Map<Thread, CqlSession> sessions = new ConcurrentHashMap<>();
 
   private volatile boolean closed;
 
@@ -17,22 +18,22 @@ public final class Connections implements AutoCloseable {
   }
 
   /** The calling thread's. */
-  public HeirloomClient get() {
-    HeirloomClient client = clients.get(Thread.currentThread());
-    if (client == null) {
-      client = Retries.call(() -> HeirloomClient.connect(settings));
-      clients.put(Thread.currentThread(), client);
+  public CqlSession get() {
+    CqlSession session = sessions.get(Thread.currentThread());
+    if (session == null) {
+      session = new CqlSession(Retries.call(() -> HeirloomClient.connect(settings)));
+      sessions.put(Thread.currentThread(), session);
     }
     if (closed) {
       // A task that outlives a failed job must not go on writing.
-      client.close();
+      session.client().close();
     }
-    return client;
+    return session;
   }
 
   @Override
   public void close() {
     closed = true;
-    clients.values().forEach(HeirloomClient::close);
+    sessions.values().forEach(session -> session.client().close());
   }
 }

@@ -1,4 +1,4 @@
-package dev.heirloom.client.bulk;
+package dev.heirloom.bulk;
 
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionService;

@@ -1,9 +1,10 @@
-package dev.heirloom.client.bulk;
+package dev.heirloom.bulk;
 
 import dev.heirloom.client.HeirloomException;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Repeats what is safe to repeat, for about as long as a server takes to restart. */
@@ -52,12 +53,12 @@ public final class Retries {
         };
   }
 
-  private static void sleep(Duration pause) {
+  static void sleep(Duration pause) {
     try {
-      Thread.sleep(pause.toMillis());
+      TimeUnit.NANOSECONDS.sleep(pause.toNanos());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new CancellationException("Interrupted while waiting to retry");
+      throw new CancellationException("Interrupted while waiting");
     }
   }
 }

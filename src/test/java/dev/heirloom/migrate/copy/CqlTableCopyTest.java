@@ -1,0 +1,155 @@
+package dev.heirloom.migrate.copy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.heirloom.Heirloom;
+import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.client.TestServer;
+import dev.heirloom.testing.RealCassandra;
+import dev.heirloom.testing.Release;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CqlTableCopyTest {
+  private static final String SCHEMA =
+      """
+      CREATE TYPE place (street text, floors list<int>);
+      CREATE TABLE rich (k int, j text, c int, d text, s text static, tags set<int> static, v text,
+        l list<int>, m map<text, int>, f frozen<list<int>>, p frozen<place>,
+        PRIMARY KEY ((k, j), c, d)) WITH CLUSTERING ORDER BY (c DESC, d ASC);
+      CREATE INDEX ON rich (v);
+      CREATE TABLE hits (k int, c int, n counter, PRIMARY KEY (k, c));
+      CREATE TABLE compact (id int, at int, reading text, PRIMARY KEY (id, at)) WITH COMPACT STORAGE;
+      """;
+
+  private static final String READ =
+      """
+      SELECT * FROM rich; SELECT writetime(v), writetime(s) FROM rich WHERE k = 1 AND j = 'a';
+      SELECT k, c FROM rich WHERE v = 'brief'; SELECT * FROM hits; SELECT id, at, reading FROM compact;
+      """;
+
+  @ParameterizedTest
+  @EnumSource(names = {"V2_2", "V3_11"})
+  void tablesGoFromCassandraAndBack(Release release) {
+    RealCassandra node = RealCassandra.shared(release);
+    try (HeirloomClient old = HeirloomClient.connect(node.host(), node.thriftPort());
+        TestServer server = new TestServer()) {
+      TestServer.enterNewKeyspace(old, "Tables");
+      fill(old);
+      String original = TestServer.cql(old, READ);
+
+      Copier out = new Copier(old.settings(), server.settings());
+      out.run();
+      out.run();
+      server.client().use("Tables");
+      assertThat(TestServer.cql(server.client(), READ)).isEqualTo(original);
+      assertThat(out.differences()).isEmpty();
+
+      TestServer.cql(old, "DROP KEYSPACE \"Tables\";");
+      Copier back = new Copier(server.settings(), old.settings());
+      back.run();
+      back.run();
+      assertThat(TestServer.cql(old, "USE \"Tables\"; SELECT * FROM rich;"))
+          .isEqualTo(TestServer.cql(server.client(), "SELECT * FROM rich;"));
+      assertThat(back.differences()).isEmpty();
+    }
+  }
+
+  @Test
+  void rowsExpireWholeAndDeletionsArePruned() {
+    AtomicLong age = new AtomicLong();
+    try (TestServer source = new TestServer();
+        TestServer target =
+            new TestServer(Heirloom.builder().clock(() -> Instant.now().plusSeconds(age.get())))) {
+      fill(source.client());
+      Copier copy = new Copier(source.settings(), target.settings());
+      copy.run();
+      String changes =
+          """
+          DELETE FROM rich WHERE k = 1 AND j = 'a' AND c = 2;
+          DELETE FROM rich WHERE k = 1 AND j = 'a' AND c = 3;
+          UPDATE rich SET v = 'again' WHERE k = 1 AND j = 'a' AND c = 3 AND d = 'x0';
+          DELETE m['b'], l[0], f FROM rich WHERE k = 1 AND j = 'a' AND c = 4 AND d = 'x0';
+          DELETE l FROM rich WHERE k = 1 AND j = 'a' AND c = 5 AND d = 'x0';
+          UPDATE rich SET tags = tags - {1} WHERE k = 1 AND j = 'a';
+          DELETE FROM hits WHERE k = 1 AND c = 1;
+          """;
+      TestServer.cql(source.client(), changes);
+      assertThat(copy.differences()).isNotEmpty();
+
+      copy.run("--prune");
+      assertThat(copy.differences()).isEmpty();
+      assertThat(TestServer.cql(target.client(), READ))
+          .isEqualTo(TestServer.cql(source.client(), READ));
+      age.set(5_001);
+      assertThat(TestServer.cql(target.client(), "SELECT * FROM rich WHERE k = 2 AND j = 'b';"))
+          .startsWith("(0 rows)");
+    }
+  }
+
+  /** Such a table's cells are not read through Thrift, so this is also how a gateway is read. */
+  @Test
+  void aTableWithFieldsAndDurationsIsReadWithCql() {
+    try (TestServer source = new TestServer();
+        TestServer target = new TestServer()) {
+      fill(source.client());
+      TestServer.cql(
+          source.client(),
+          """
+          CREATE TYPE stay (nights int, span duration);
+          ALTER TABLE rich ADD u stay;
+          UPDATE rich SET u = {nights: 2, span: 1mo2d3h} WHERE k = 1 AND j = 'a' AND c = 1 AND d = 'x1';
+          """);
+      Copier copy = new Copier(source.settings(), target.settings(), "--prune");
+      assertThat(copy.run()).contains("took the times of their rows");
+      TestServer.cql(source.client(), "DELETE FROM rich WHERE k = 1 AND j = 'a' AND c = 2;");
+      copy.run();
+
+      assertThat(TestServer.cql(target.client(), READ))
+          .contains("1mo2d3h")
+          .isEqualTo(TestServer.cql(source.client(), READ));
+    }
+  }
+
+  @Test
+  void aTableWithOtherColumnsIsRefused() {
+    try (TestServer source = new TestServer();
+        TestServer target = new TestServer()) {
+      TestServer.cql(source.client(), "CREATE TABLE t (k int PRIMARY KEY, v int);");
+      Copier copy = new Copier(source.settings(), target.settings());
+      assertThat(copy.differences()).containsExactly("t: the family is missing from the target");
+      TestServer.cql(target.client(), "CREATE TABLE t (k int PRIMARY KEY, v text);");
+      assertThatThrownBy(copy::run).hasMessageContaining("differs in its columns");
+    }
+  }
+
+  /** Enough rows that pages end inside them, and inside their collections. */
+  private static void fill(HeirloomClient client) {
+    StringBuilder script = new StringBuilder(SCHEMA);
+    for (int i = 0; i < 30; i++) {
+      script.append(
+          """
+          INSERT INTO rich (k, j, c, d, s, tags, v, l, m, f, p) VALUES (1, 'a', %d, 'x%d', 's', {1, 2},
+            'v', [3, 1, 3], {'a': 1, 'b': 2}, [%1$d], {street: 'High', floors: [1]});
+          """
+              .formatted(i / 3, i % 3));
+    }
+    script.append(
+        """
+        INSERT INTO rich (k, j, c, d, v, l, m) VALUES (2, 'b', 1, '', 'brief', [1], {'a': 1})
+          USING TIMESTAMP 7 AND TTL 5000;
+        INSERT INTO rich (k, j, c, d) VALUES (2, 'b', 2, 'bare') USING TTL 5000;
+        UPDATE rich USING TTL 9000 SET l = l + [9] WHERE k = 1 AND j = 'a' AND c = 0 AND d = 'x0';
+        UPDATE rich SET v = 'updated' WHERE k = 3 AND j = 'c' AND c = 1 AND d = 'x';
+        INSERT INTO rich (k, j, s) VALUES (4, 'd', 'alone');
+        UPDATE hits SET n = n + 70 WHERE k = 1 AND c = 1;
+        UPDATE hits SET n = n - 5 WHERE k = 1 AND c = 2;
+        INSERT INTO compact (id, at, reading) VALUES (1, 2, 'warm');
+        """);
+    TestServer.cql(client, script.toString());
+  }
+}
