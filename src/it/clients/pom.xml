@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Unmodified clients, each on one class path with its own old libthrift and the library artifact. -->
+<!-- Unmodified clients, each on one class path with its own old libraries and the library artifact. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
@@ -13,11 +13,18 @@
     <module>hector</module>
     <module>astyanax</module>
     <module>janusgraph</module>
+    <module>driver-2.0</module>
+    <module>driver-2.1</module>
+    <module>driver-3.11</module>
+    <module>driver-4.19</module>
+    <module>hadoop</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- These tests are too short to repay the optimizing compiler. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencies>

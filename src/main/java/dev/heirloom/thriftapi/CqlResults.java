@@ -1,6 +1,7 @@
 package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.thriftapi.Reply.beginField;
 
 import dev.heirloom.cql.Result;
 import dev.heirloom.store.Cursor;
@@ -16,12 +17,10 @@ import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
 import dev.heirloom.type.UserType;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TField;
-import org.apache.thrift.protocol.TList;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,7 @@ final class CqlResults {
         beginField(CqlResult._Fields.TYPE, TType.I32, out);
         out.writeI32(CqlResultType.ROWS.getValue());
         beginField(CqlResult._Fields.ROWS, TType.LIST, out);
-        writeRows(table.columns(), rows.map(row -> inForm(row, table.columns(), form)), out, reply);
+        writeRows(table.columns(), rows, form, out, reply);
       }
       beginField(CqlResult._Fields.SCHEMA, TType.STRUCT, out);
       metadata(table.columns()).write(out);
@@ -60,39 +59,38 @@ final class CqlResults {
     return (type instanceof UserType user ? user.withFrozen(true) : type).toString();
   }
 
-  private static List<@Nullable Bytes> inForm(
-      List<@Nullable Bytes> row, List<Result.Column> columns, CollectionForm form) {
-    List<@Nullable Bytes> converted = new ArrayList<>(row.size());
-    for (Result.Column column : columns) {
-      Bytes value = row.get(converted.size());
-      try {
-        // Cassandra 2.2 sends a frozen collection as it is stored, which is in the 32-bit form.
-        boolean isAsStored = !CollectionType.isMultiCell(column.type());
-        converted.add(value == null || isAsStored ? value : form.write(column.type(), value));
-      } catch (InvalidValueException e) {
-        throw invalid("Column " + column.name() + " cannot be sent: " + e.getMessage());
-      }
+  /** Cassandra 2.2 sends a frozen collection as it is stored, which is in the 32-bit form. */
+  private static @Nullable ByteBuffer inForm(
+      @Nullable Bytes value, Result.Column column, CollectionForm form) {
+    if (value == null) {
+      return null;
     }
-    return converted;
+    try {
+      boolean isAsStored = !CollectionType.isMultiCell(column.type());
+      return (isAsStored ? value : form.write(column.type(), value)).toBuffer();
+    } catch (InvalidValueException e) {
+      throw invalid("Column " + column.name() + " cannot be sent: " + e.getMessage());
+    }
   }
 
   private static void writeRows(
-      List<Result.Column> columns, Cursor<List<@Nullable Bytes>> rows, TProtocol out, Reply reply)
+      List<Result.Column> columns,
+      Cursor<List<@Nullable Bytes>> rows,
+      CollectionForm form,
+      TProtocol out,
+      Reply reply)
       throws TException {
     List<Column> cells = columns.stream().map(column -> new Column(nameOf(column))).toList();
     CqlRow row = new CqlRow(Bytes.EMPTY.toBuffer(), cells);
-    out.writeListBegin(new TList(TType.STRUCT, 0));
-    int countAt = reply.size() - Integer.BYTES;
-    int count = 0;
-    for (List<@Nullable Bytes> values = rows.next(); values != null; values = rows.next()) {
-      for (int i = 0; i < cells.size(); i++) {
-        Bytes value = values.get(i);
-        cells.get(i).value = value == null ? null : value.toBuffer();
-      }
-      row.write(out);
-      count++;
-    }
-    reply.setInt(countAt, count);
+    reply.writeStructs(
+        rows,
+        out,
+        values -> {
+          for (int i = 0; i < cells.size(); i++) {
+            cells.get(i).value = inForm(values.get(i), columns.get(i), form);
+          }
+          row.write(out);
+        });
   }
 
   private static CqlMetadata metadata(List<Result.Column> columns) {
@@ -106,10 +104,5 @@ final class CqlResults {
 
   private static ByteBuffer nameOf(Result.Column column) {
     return Bytes.ofUtf8(column.name()).toBuffer();
-  }
-
-  private static void beginField(CqlResult._Fields field, byte type, TProtocol out)
-      throws TException {
-    out.writeFieldBegin(new TField(field.getFieldName(), type, field.getThriftFieldId()));
   }
 }

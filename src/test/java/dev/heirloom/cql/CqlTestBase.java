@@ -3,6 +3,7 @@ package dev.heirloom.cql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.Heirloom;
+import dev.heirloom.OpenCursors;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.thrift.TException;
@@ -37,6 +38,7 @@ abstract class CqlTestBase {
   @AfterEach
   void disconnect() {
     cql.close();
+    OpenCursors.assertNone(server);
   }
 
   void run(String... statements) throws TException {

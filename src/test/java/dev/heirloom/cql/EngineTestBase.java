@@ -2,6 +2,7 @@ package dev.heirloom.cql;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
 
 import dev.heirloom.cql.plan.CqlLiterals;
 import dev.heirloom.cql.plan.StoreEngine;
@@ -14,11 +15,13 @@ import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.store.Topology;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
@@ -52,6 +55,16 @@ abstract class EngineTestBase {
     run(
         "DROP KEYSPACE IF EXISTS ks",
         "CREATE KEYSPACE ks WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
+  }
+
+  @AfterEach
+  void noCursorIsOpen() {
+    // Background work opens cursors too, so this waits for a moment at which there are none.
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .pollDelay(Duration.ZERO)
+        .pollInSameThread()
+        .until(() -> store.openCursors() == 0);
   }
 
   void restart() throws IOException {

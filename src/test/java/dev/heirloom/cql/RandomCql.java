@@ -30,7 +30,7 @@ final class RandomCql {
           "INSERT INTO rich (k, c, d, v, l, e, p) VALUES (#k, #c, #d, #V, #L, #E, #P)",
           "INSERT INTO rich (k, c, d, s, v, m, n) VALUES (#k, #c, #d, #V, #V, #M, #P)",
           "UPDATE rich SET v = #V, e = e + #E, n.x = #V WHERE k = #k AND c IN (#c, #c) AND d = #d",
-          "UPDATE rich SET l = l + #L, m[#c] = #P WHERE k = #k AND c = #c AND d IN (#d, #d)",
+          "UPDATE rich SET l = l + #l, m[#c] = #P WHERE k = #k AND c = #c AND d IN (#d, #d)",
           "UPDATE rich SET e = e - #E, p = #P, n.label = #d WHERE k = #k AND c = #c AND d = #d",
           "UPDATE rich SET s = #V WHERE k = #K",
           "DELETE v, l, n FROM rich WHERE k = #k AND c = #c AND d = #d",
@@ -115,7 +115,10 @@ final class RandomCql {
     return QUERIES.stream().map(this::fill).toList();
   }
 
-  /** A placeholder in lower case always has a value. One in capitals may be null or unset. */
+  /**
+   * A placeholder in lower case always has a value. One in capitals may be null or unset. Cassandra
+   * fails when an unset list is appended.
+   */
   private Call fill(String shape) {
     List<Bytes> values = new ArrayList<>();
     Set<Integer> unset = new HashSet<>();
@@ -148,7 +151,7 @@ final class RandomCql {
       case 'n' -> Bytes.ofInt(1 + random.nextInt(3));
       case 'N' -> Bytes.ofInt(1 + random.nextInt(12));
       case 'd' -> literal("text", word());
-      case 'L' -> literal("list<int>", "[%d, %d]".formatted(number(), number()));
+      case 'l', 'L' -> literal("list<int>", "[%d, %d]".formatted(number(), number()));
       case 'E' -> literal("set<text>", "{%s, %s}".formatted(word(), word()));
       case 'P' -> literal("point", point());
       default -> literal("map<int, frozen<point>>", "{%d: %s}".formatted(number(), point()));
