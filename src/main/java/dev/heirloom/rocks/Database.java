@@ -26,6 +26,7 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.SizeApproximationFlag;
 import org.rocksdb.Slice;
+import org.rocksdb.Status;
 import org.rocksdb.WriteOptions;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,12 +41,18 @@ class Database implements AutoCloseable {
   /** Readers cross deleted keys one by one, and only a flush starts their removal. */
   private static final int MOST_UNFLUSHED_DELETIONS = 512;
 
+  /**
+   * Writers wait at this many. RocksDB's own limit is set higher, because at its limit it also
+   * refuses to flush, and would never get over a flush that had failed.
+   */
+  private static final int MOST_UNFLUSHED_MEMTABLES = 2;
+
   private static final int DESCRIPTORS_FOR_LOGS = 16;
   private static final int MOST_OPEN_FILES = 4_000;
 
   private final DatabaseOptions options;
   private final RocksDB rocks;
-  private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+  private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true).setNoSlowdown(true);
   private final UseCount uses = new UseCount();
 
   /** Refreshing an iterator is cheaper than making one. */
@@ -138,16 +145,15 @@ class Database implements AutoCloseable {
 
   /** Applies all of a batch or none. A crash loses it, with all later ones, until a flush. */
   void write(KeyBatch batch) {
-    run(() -> rocks.write(unlogged, batch.get()));
+    await(() -> unflushedMemtables() < MOST_UNFLUSHED_MEMTABLES && tryWrite(batch));
     unflushedDeletions.addAndGet(batch.deletions());
   }
 
   /** Writes all that is in RocksDB's memory to its files. */
   void flush() {
     unflushedDeletions.set(0);
-    try (FlushOptions atOnce = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
-      run(() -> rocks.flush(atOnce));
-    }
+    await(this::requestFlush);
+    await(this::isFlushed);
     dropIdleIterators();
   }
 
@@ -242,6 +248,71 @@ class Database implements AutoCloseable {
       rocks.close();
       unlogged.close();
       options.close();
+    }
+  }
+
+  private boolean requestFlush() throws RocksDBException {
+    try (FlushOptions atOnce = new FlushOptions().setWaitForFlush(false).setAllowWriteStall(true)) {
+      return unlessBusy(() -> rocks.flush(atOnce));
+    }
+  }
+
+  private long unflushedMemtables() {
+    return figure("num-immutable-mem-table");
+  }
+
+  private long figure(String name) {
+    return ask(() -> rocks.getLongProperty("rocksdb." + name));
+  }
+
+  private boolean isFlushed() throws RocksDBException {
+    // An empty write throws the error of a flush that has stopped RocksDB, if one has.
+    try (KeyBatch nothing = new KeyBatch()) {
+      tryWrite(nothing);
+    }
+    return unflushedMemtables() == 0;
+  }
+
+  private boolean tryWrite(KeyBatch batch) throws RocksDBException {
+    return unlessBusy(() -> rocks.write(unlogged, batch.get()));
+  }
+
+  /** False if RocksDB must first catch up with its flushes and compactions. */
+  private static boolean unlessBusy(Action action) throws RocksDBException {
+    try {
+      action.run();
+      return true;
+    } catch (RocksDBException e) {
+      Status.Code code = e.getStatus() == null ? null : e.getStatus().getCode();
+      if (code == Status.Code.Incomplete || code == Status.Code.TryAgain) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * Waits for RocksDB's background work, unless that keeps failing, as on a full disk. RocksDB's
+   * own waits would last as long as the fault.
+   */
+  private void await(Query<Boolean> isDone) {
+    if (ask(isDone)) {
+      return;
+    }
+    long failuresBefore = figure("background-errors");
+    while (!ask(isDone)) {
+      LockSupport.parkNanos(1_000_000);
+      stopCompactingIfDamaged();
+      if (figure("background-errors") > failuresBefore + 1) {
+        throw new RequestException(
+            RequestException.Kind.STORAGE_FAILURE, "The store failed: " + options.lastError());
+      }
+      // RocksDB does not try a failed flush again by itself.
+      if (figure("background-errors") > 0
+          && figure("mem-table-flush-pending") > 0
+          && figure("num-running-flushes") == 0) {
+        ask(this::requestFlush);
+      }
     }
   }
 

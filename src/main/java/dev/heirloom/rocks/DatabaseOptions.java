@@ -5,15 +5,16 @@ import java.util.Deque;
 import java.util.List;
 import org.rocksdb.AbstractEventListener;
 import org.rocksdb.AbstractNativeReference;
-import org.rocksdb.BackgroundErrorReason;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.CompactionJobInfo;
 import org.rocksdb.CompressionOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.HyperClockCache;
 import org.rocksdb.IndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
 import org.rocksdb.Status;
 import org.rocksdb.StringAppendOperator;
 import org.rocksdb.TablePropertiesCollectorFactory;
@@ -34,6 +35,7 @@ final class DatabaseOptions implements AutoCloseable {
   private static final int SHARD_TO_FIT = -1;
 
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
+  private final ErrorsToLog errors = new ErrorsToLog();
   private final DamageListener damage = new DamageListener();
   private final Options options = own(new Options());
 
@@ -61,7 +63,7 @@ final class DatabaseOptions implements AutoCloseable {
         // What is in memory is also in the commit log, or can be worked out again.
         .setAvoidFlushDuringShutdown(true)
         .setWriteBufferSize(64 * MEBIBYTE)
-        .setMaxWriteBufferNumber(2)
+        .setMaxWriteBufferNumber(8)
         .setAllowConcurrentMemtableWrite(false)
         // Reserving room for the log and manifest would make an empty store look large.
         .setAllowFAllocate(false)
@@ -72,7 +74,7 @@ final class DatabaseOptions implements AutoCloseable {
         .setBottommostCompressionType(CompressionType.ZSTD_COMPRESSION)
         .setBottommostCompressionOptions(own(new CompressionOptions()).setLevel(1).setEnabled(true))
         .setTableFormatConfig(tableFormat(cacheBytes))
-        .setLogger(own(new ErrorsToLog()));
+        .setLogger(own(errors));
     // A row used as a queue leaves a trail of deleted keys, which each read of its head must cross.
     options.setTablePropertiesCollectorFactory(
         List.of(
@@ -83,6 +85,10 @@ final class DatabaseOptions implements AutoCloseable {
 
   Options get() {
     return options;
+  }
+
+  String lastError() {
+    return errors.last;
   }
 
   boolean compactionMetDamage() {
@@ -117,13 +123,12 @@ final class DatabaseOptions implements AutoCloseable {
     private volatile boolean met;
 
     DamageListener() {
-      super(EnabledEventCallback.ON_BACKGROUND_ERROR);
+      super(EnabledEventCallback.ON_COMPACTION_COMPLETED);
     }
 
     @Override
-    public void onBackgroundError(BackgroundErrorReason reason, Status status) {
-      if (reason == BackgroundErrorReason.COMPACTION
-          && status.getCode() == Status.Code.Corruption) {
+    public void onCompactionCompleted(RocksDB rocks, CompactionJobInfo job) {
+      if (job.status().getCode() == Status.Code.Corruption) {
         met = true;
       }
     }
@@ -133,6 +138,8 @@ final class DatabaseOptions implements AutoCloseable {
    * One log is easier to watch than two, and RocksDB's own would be on the disk that is failing.
    */
   private static final class ErrorsToLog extends org.rocksdb.Logger {
+    private volatile String last = "";
+
     ErrorsToLog() {
       super(InfoLogLevel.ERROR_LEVEL);
     }
@@ -140,7 +147,9 @@ final class DatabaseOptions implements AutoCloseable {
     @Override
     protected void log(InfoLogLevel level, String message) {
       if (level != InfoLogLevel.HEADER_LEVEL) {
-        LOG.error(message);
+        // A message starts with RocksDB's source line and job number, in brackets.
+        last = message.replaceFirst("^(\\[[^]]*] )+", "");
+        LOG.error(last);
       }
     }
   }

@@ -73,7 +73,7 @@ final class Housekeeping {
         failing = false;
       } catch (InterruptedException e) {
         return;
-      } catch (RuntimeException | OutOfMemoryError e) {
+      } catch (RuntimeException | Error e) {
         if (!failing && !Thread.currentThread().isInterrupted()) {
           LOG.error("The background {} failed, and will be tried again", name, e);
         }

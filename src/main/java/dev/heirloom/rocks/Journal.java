@@ -184,7 +184,7 @@ final class Journal implements AutoCloseable {
   }
 
   boolean isWritable() {
-    return log.isWritable() && !(isOverfull() && buffers.size() > 1 && !turn.isLocked());
+    return log.isWritable() && !(isOverfull() && hasFailedFold());
   }
 
   /** Runs {@code work} while nobody else changes stored rows. */
@@ -316,6 +316,10 @@ final class Journal implements AutoCloseable {
 
   private boolean isOverfull() {
     return newBytes() >= portions.bufferBytes() * 3 / 2;
+  }
+
+  private boolean hasFailedFold() {
+    return buffers.size() > 1 && !turn.isLocked();
   }
 
   private void takeTurnSoon() {

@@ -235,6 +235,10 @@ public final class RocksStore implements Store {
     return database.users();
   }
 
+  PurgeClock purgeClock() {
+    return purgeClock;
+  }
+
   Journal journal() {
     return journal;
   }

@@ -22,7 +22,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -142,16 +141,39 @@ class DurabilityTest {
     assertThat(test.dataKeys()).isEqualTo(before);
   }
 
+  /** Each time that the builder stores something, a write to its table comes in between. */
   @Test
   void anIndexBuiltDuringWritesMatchesItsRows() {
-    IntStream.range(0, 200).forEach(row -> put(row, VALUE, 1));
-    CompletableFuture<Table> building = CompletableFuture.supplyAsync(() -> test.alter(indexed()));
-    for (int step = 2; !building.isDone(); step++) {
-      put(step * 7 % 200, Bytes.ofUtf8("v" + step), step);
-    }
+    IntStream.range(0, 300).forEach(row -> put(row, VALUE, 1));
+    test.fold();
+    AtomicInteger overlapping = new AtomicInteger();
+    doAnswer(
+            call -> {
+              int step = overlapping.get() + 1;
+              if (step <= 250) {
+                overlapping.set(step);
+                test.store
+                    .bulk()
+                    .write(
+                        table,
+                        List.of(
+                            new BulkWriter.Part(
+                                Bytes.ofInt(step * 7 % 300),
+                                List.of(new Cell(NAME, Bytes.ofUtf8("UT"), 2)),
+                                List.of())));
+              }
+              return call.callRealMethod();
+            })
+        .when(test.database)
+        .write(any());
 
-    assertThat(building.join().indexes()).hasSize(1);
-    assertThat(test.store.check().indexEntries()).isEqualTo(200);
+    table = test.alter(indexed());
+
+    assertThat(overlapping).hasValue(250);
+    assertThat(test.rowKeys(table, new Filter(NAME, Filter.Operator.EQ, VALUE))).hasSize(50);
+    assertThat(test.rowKeys(table, new Filter(NAME, Filter.Operator.EQ, Bytes.ofUtf8("UT"))))
+        .hasSize(250);
+    assertThat(test.store.check().indexEntries()).isEqualTo(300);
     assertThat(test.problems()).isEmpty();
   }
 

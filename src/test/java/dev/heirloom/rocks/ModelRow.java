@@ -41,6 +41,11 @@ final class ModelRow {
     }
   }
 
+  /** Whether a cell of this name was ever written. */
+  boolean knows(Bytes name) {
+    return cells.containsKey(name);
+  }
+
   List<Cell> read(List<Slice> slices, Selection selection, long now) {
     return (selection.reversed() ? cells.descendingMap() : cells)
         .values().stream()

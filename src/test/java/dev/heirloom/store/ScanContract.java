@@ -115,6 +115,28 @@ interface ScanContract {
     assertThat(subject().alter(table).keys(KeyRange.ALL, inUtah(rows))).isEqualTo(now);
   }
 
+  @Test
+  default void aLookUpFindsEveryMatchInRingOrderAndWithinItsRange() {
+    Table table = people("LookedUp").table().withIndexes(List.of(index("looked_up", "state")));
+    Rows rows = subject().alter(table);
+    rows.write("bob", rows.put("state", "UT", 2));
+    rows.write("eve", rows.put("state", "WA", 2));
+    List<String> all = inRingOrder("ann", "bob", "cat", "dan");
+
+    assertThat(hitsInUtah(rows, KeyRange.ALL)).isEqualTo(all);
+    assertThat(hitsInUtah(rows, new KeyRange(positionOf(all.get(1)), positionOf(all.get(2)))))
+        .isEqualTo(all.subList(1, 3));
+  }
+
+  private static List<String> hitsInUtah(Rows rows, KeyRange range) {
+    List<IndexLookup.Hit> hits =
+        rows.store()
+            .lookUp(rows.table(), rows.table().indexes().get(0), Bytes.ofUtf8("UT"), range, ONE)
+            .toList();
+    assertThat(hits).allMatch(hit -> hit.cellName().equals(rows.name("state")));
+    return hits.stream().map(hit -> hit.key().toUtf8()).toList();
+  }
+
   private Rows people(String name) {
     Rows rows =
         subject()

@@ -6,10 +6,12 @@ import static dev.heirloom.store.Subject.column;
 import static dev.heirloom.store.Subject.family;
 import static dev.heirloom.store.Subject.index;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Replication;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
@@ -65,9 +67,10 @@ interface SchemaContract {
     Table taken = subject().text().table();
     Schema before = catalog.schema();
 
-    assertRefused(
-        "already existing",
-        () -> catalog.change(schema -> schema.createTable(family("Fresh")).createTable(taken)));
+    assertThatThrownBy(
+            () -> catalog.change(schema -> schema.createTable(family("Fresh")).createTable(taken)))
+        .hasMessageContaining("already existing")
+        .hasFieldOrPropertyWithValue("kind", RequestException.Kind.ALREADY_EXISTS);
 
     assertThat(catalog.schema()).isEqualTo(before);
   }
