@@ -109,10 +109,11 @@ final class CounterMerge implements Closeable {
           if (!entry.key().equals(sortKeyOfVersions)) {
             writeCounter();
           }
+          forgetCoversBefore(entry.key());
           Bytes value = entry.value();
           if (entry.key().get(entry.key().length() - 1) != AT_NAME) {
             cover(new Cover(value.slice(Long.BYTES, value.length()), value.getLong(0)));
-          } else if (!isCovered(entry.key(), value.getLong(0))) {
+          } else if (!isCovered(value.getLong(0))) {
             sortKeyOfVersions = entry.key();
             versions.add(decodeVersion(value));
           }
@@ -190,10 +191,13 @@ final class CounterMerge implements Closeable {
     }
   }
 
-  private boolean isCovered(Bytes sortKey, long timestamp) {
+  private void forgetCoversBefore(Bytes sortKey) {
     while (!covers.isEmpty() && covers.element().end.compareTo(sortKey) < 0) {
       covers.remove();
     }
+  }
+
+  private boolean isCovered(long timestamp) {
     return !covers.isEmpty() && timestamp <= covers.element().timestamp;
   }
 
@@ -218,10 +222,12 @@ final class CounterMerge implements Closeable {
     Bytes name = versions.get(0).name;
     out.startRow(
         sortKeyOfVersions.slice(Short.BYTES, Short.BYTES + sortKeyOfVersions.getUnsignedShort(0)));
-    out.add(
-        byNode.isEmpty()
-            ? Atom.Deletion.ofCell(name, Long.MAX_VALUE, now)
-            : new Atom.Value(new Cell(name, Bytes.ofLong(merged.total()), newest)));
+    if (!byNode.isEmpty()) {
+      out.add(new Atom.Value(new Cell(name, Bytes.ofLong(merged.total()), newest)));
+    } else if (tombstonesWin) {
+      // It goes on ignoring increments. An older source would have taken them, starting from 0.
+      out.add(Atom.Deletion.ofCell(name, Long.MAX_VALUE, now));
+    }
     versions.clear();
   }
 }

@@ -1,7 +1,7 @@
 package dev.heirloom.migrate.importing;
 
+import dev.heirloom.bulk.Workers;
 import dev.heirloom.client.Progress;
-import dev.heirloom.client.bulk.Workers;
 import dev.heirloom.migrate.nodes.Findings;
 import dev.heirloom.migrate.nodes.SourceTable;
 import dev.heirloom.migrate.nodes.SourceTable.SourceFile;

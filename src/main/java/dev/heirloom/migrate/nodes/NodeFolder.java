@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.heirloom.migrate.MoveException;
-import dev.heirloom.migrate.sstable.Sstable;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,9 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.UUID;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -30,14 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class NodeFolder {
   private static final String SNAPSHOTS = "snapshots";
   private static final Pattern NAME_AND_ID = Pattern.compile("(.*)-(\\p{XDigit}{32})");
-
-  /** A file that is still being written, or one of an index, whose name has a dot. */
-  private static final Pattern NOT_A_TABLES =
-      Pattern.compile("(.*-)?tmp(link)?-[a-z]+-\\d+-(big-)?Data.db|.*\\..*-Data.db");
-
-  /** A line of the log in which 3.x lists the files that a compaction adds and removes. */
-  private static final Pattern LOGGED_FILE =
-      Pattern.compile("(ADD|REMOVE):\\[(?:[^,]*[/\\\\])?([^,]*?)-?,.*");
 
   /**
    * A table's files in one directory.
@@ -120,17 +108,19 @@ final class NodeFolder {
 
   /** The snapshots of a table, or the tables of a keyspace, could pass for keyspaces. */
   private static void refuseInnerFolder(Path directory) throws IOException {
-    boolean isInner = !dataFiles(directory).isEmpty();
+    boolean isInner = !DataFiles.OF_TABLE.in(directory).isEmpty();
     for (Path child : possibleKeyspaces(directory)) {
-      String ofThatTable = "\\w+-" + child.getFileName() + "-[a-z]{2}-\\d+-Data.db";
+      String ofThatTable =
+          directory.toAbsolutePath().normalize().getFileName() + "-" + child.getFileName() + "-";
       isInner |=
-          dataFiles(child).stream()
-              .anyMatch(file -> file.getFileName().toString().matches(ofThatTable));
+          DataFiles.OF_TABLE.in(child).stream()
+              .anyMatch(file -> file.getFileName().toString().startsWith(ofThatTable));
     }
     if (isInner) {
       throw new MoveException(
           directory
-              + " is the folder of a keyspace or table. Give the one that has a folder for each keyspace.");
+              + " is the folder of a keyspace or table. Give the one that has a folder for each"
+              + " keyspace.");
     }
   }
 
@@ -144,14 +134,14 @@ final class NodeFolder {
 
   /** This leaves out the likes of lost+found. */
   private static List<Path> possibleKeyspaces(Path directory) throws IOException {
-    return children(
-        directory,
-        child -> Files.isDirectory(child) && child.getFileName().toString().matches("\\w+"));
+    return subfolders(directory).stream()
+        .filter(child -> child.getFileName().toString().matches("\\w+"))
+        .toList();
   }
 
   private void addKeyspace(Path directory) throws IOException {
     String keyspace = directory.getFileName().toString();
-    for (Path table : children(directory, Files::isDirectory)) {
+    for (Path table : subfolders(directory)) {
       String folderName = table.getFileName().toString();
       Matcher parts = NAME_AND_ID.matcher(folderName);
       if (parts.matches()) {
@@ -169,14 +159,14 @@ final class NodeFolder {
 
   /** In 1.0 a keyspace has a folder "backups", and later that can be a table's name. */
   private static boolean holdsATable(Path backups, String keyspace) throws IOException {
-    return dataFiles(backups).stream()
+    return DataFiles.OF_TABLE.in(backups).stream()
         .anyMatch(file -> file.getFileName().toString().startsWith(keyspace + "-backups-"));
   }
 
   /** 1.0 keeps all of a keyspace's files in one folder. Their names start with the family's. */
   private void addFamiliesOf10(String keyspace, Path directory) throws IOException {
-    Map<String, List<Path>> live = byFamily(dataFiles(directory));
-    List<Path> snapshotFiles = snapshotIn(directory);
+    Map<String, List<Path>> live = byFamily(DataFiles.OF_KEYSPACE.in(directory));
+    List<Path> snapshotFiles = snapshotIn(directory, DataFiles.OF_KEYSPACE);
     Map<String, List<Path>> snapshot = byFamily(requireNonNullElse(snapshotFiles, List.of()));
     Set<String> families = new HashSet<>(live.keySet());
     families.addAll(snapshot.keySet());
@@ -197,52 +187,27 @@ final class NodeFolder {
   }
 
   private void add(TableName table, Path directory, @Nullable UUID id) throws IOException {
-    add(table, new TableFolder(directory, id, dataFiles(directory), snapshotIn(directory)));
+    add(
+        table,
+        new TableFolder(
+            directory,
+            id,
+            DataFiles.OF_TABLE.in(directory),
+            snapshotIn(directory, DataFiles.OF_TABLE)));
   }
 
   private void add(TableName table, TableFolder folder) {
     tables.computeIfAbsent(table, missing -> new ArrayList<>()).add(folder);
   }
 
-  private @Nullable List<Path> snapshotIn(Path directory) throws IOException {
+  private @Nullable List<Path> snapshotIn(Path directory, DataFiles files) throws IOException {
     Path snapshot = tag == null ? null : directory.resolve(SNAPSHOTS).resolve(tag);
-    return snapshot != null && Files.isDirectory(snapshot) ? dataFiles(snapshot) : null;
+    return snapshot != null && Files.isDirectory(snapshot) ? files.in(snapshot) : null;
   }
 
-  /** A Data.db that a copy has left out is listed too, by its statistics, so that it is missed. */
-  private static List<Path> dataFiles(Path directory) throws IOException {
-    Set<String> names = new TreeSet<>();
-    Set<String> obsolete = new HashSet<>();
-    for (Path file : children(directory, Files::isRegularFile)) {
-      String name = file.getFileName().toString();
-      if (name.endsWith("-" + Sstable.DATA) || name.endsWith("-" + Sstable.STATISTICS)) {
-        names.add(name.replace(Sstable.STATISTICS, Sstable.DATA));
-      } else if (name.endsWith("-Compacted")) {
-        obsolete.add(name.replaceFirst("Compacted$", Sstable.DATA));
-      } else if (name.contains("_txn_") && name.endsWith(".log")) {
-        obsolete.addAll(obsoleteByLog(file));
-      }
-    }
-    return names.stream()
-        .filter(name -> !obsolete.contains(name) && !NOT_A_TABLES.matcher(name).matches())
-        .map(directory::resolve)
-        .toList();
-  }
-
-  /** A compaction's inputs if it finished, and otherwise its outputs. */
-  private static List<String> obsoleteByLog(Path log) throws IOException {
-    List<String> lines = Files.readAllLines(log, StandardCharsets.ISO_8859_1);
-    String losers = lines.stream().anyMatch(line -> line.startsWith("COMMIT:")) ? "REMOVE" : "ADD";
-    return lines.stream()
-        .map(LOGGED_FILE::matcher)
-        .filter(line -> line.matches() && line.group(1).equals(losers))
-        .map(line -> line.group(2) + "-" + Sstable.DATA)
-        .toList();
-  }
-
-  private static List<Path> children(Path directory, Predicate<Path> wanted) throws IOException {
+  private static List<Path> subfolders(Path directory) throws IOException {
     try (Stream<Path> children = Files.list(directory)) {
-      return children.filter(wanted).sorted().toList();
+      return children.filter(Files::isDirectory).sorted().toList();
     }
   }
 }

@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 interface SchemaTables {
   /** Nodes that were upgraded to 3.0 leave their older schema tables empty. */
   static SchemaTables read(List<NodeFolder> nodes, boolean hasUnfrozenTypes, Findings findings) {
-    SchemaTables since3 = new SchemaSince3(nodes, hasUnfrozenTypes, findings);
-    return since3.keyspaces().isEmpty() ? new SchemaBefore3(nodes, findings) : since3;
+    SchemaTables since3 = new SystemSchemaTables(nodes, hasUnfrozenTypes, findings);
+    return since3.keyspaces().isEmpty() ? new LegacySchemaTables(nodes, findings) : since3;
   }
 
   /** A row for each keyspace. */

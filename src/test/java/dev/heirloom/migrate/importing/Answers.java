@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** All that a server says about the keyspace of a {@link Workload}, as lines of text. */
+/** All that a server says about the keyspace of {@link SampleWrites}, as lines of text. */
 final class Answers {
   private final HeirloomClient client;
   private final List<String> lines = new ArrayList<>();
@@ -49,7 +49,7 @@ final class Answers {
               answers.addCells(family.name);
             });
     answers.addIndexedRows();
-    for (String table : CqlWorkload.tables(release)) {
+    for (String table : SampleCqlWrites.tables(release)) {
       answers.addCells(table);
     }
     answers.addQueries(release);

@@ -5,19 +5,16 @@ import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.Progress;
 import dev.heirloom.migrate.nodes.Findings;
 import dev.heirloom.migrate.nodes.SourceCluster;
-import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.testing.Release;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** A data directory that a test imports into, with what the last import said. */
 final class Imported implements Findings {
@@ -56,18 +53,7 @@ final class Imported implements Findings {
 
   /** Serves the directory for as long as {@code use} takes. */
   <T> T ask(Function<HeirloomClient, T> use) throws IOException {
-    String label = Files.readString(directory.resolve("heirloom.properties"));
-    Partitioner partitioner =
-        Stream.of(Partitioner.values())
-            .filter(each -> label.contains(each.className()))
-            .findAny()
-            .orElseThrow();
-    try (Heirloom server =
-            Heirloom.builder()
-                .directory(directory)
-                .partitioner(partitioner.name().replace("_", ""))
-                .clock(() -> now)
-                .start();
+    try (Heirloom server = Heirloom.builder().directory(directory).clock(() -> now).start();
         HeirloomClient client = HeirloomClient.connect(server.host(), server.port())) {
       return use.apply(client);
     }

@@ -26,11 +26,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -59,6 +61,7 @@ class MoveRehearsal {
   }
 
   @Test
+  @Timeout(value = 2, unit = TimeUnit.HOURS)
   void movesAClusterThatIsInUse() throws Exception {
     startCluster();
     try (HeirloomClient client = connect()) {
@@ -86,7 +89,7 @@ class MoveRehearsal {
       nodes.addAll(builders.parallelStream().map(RealCassandra.Builder::start).toList());
       awaitRing();
       report("Restarting the nodes");
-      assertThat(copy(port, "--verify")).contains("no differences");
+      assertThat(copy(port, "--consistency=ALL", "--verify")).contains("no differences");
       report("copy --verify");
     }
     try (ServerProcess server =

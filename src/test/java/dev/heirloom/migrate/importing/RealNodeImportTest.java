@@ -79,7 +79,7 @@ class RealNodeImportTest {
     private final Release release;
     private final HeirloomClient client;
     private final String keyspace;
-    private final Workload workload;
+    private final SampleWrites workload;
     private final Imported imported;
     private int snapshots;
 
@@ -88,7 +88,7 @@ class RealNodeImportTest {
       this.release = release;
       this.client = client;
       keyspace = "imported" + seed;
-      workload = new Workload(release, keyspace, seed);
+      workload = new SampleWrites(release, keyspace, seed);
       workload.connect(client);
       imported = new Imported(scratch.resolve(keyspace), Instant.now());
     }

@@ -18,7 +18,7 @@ import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 
 /**
- * The folders that real nodes left after a {@link Workload}, with their answers. {@link
+ * The folders that real nodes left after {@link SampleWrites}, with their answers. {@link
  * SampleGenerator} writes them. Each node has the snapshot {@link #EARLY}, of the first half.
  *
  * @param name the versions that ran one after another, or {@link #RING}

@@ -70,7 +70,7 @@ class SampleGenerator {
   /** Each version takes over the folder of the one before, and adds to it. */
   private List<String> runInTurn(String name, Map<String, byte[]> files) throws Exception {
     List<String> versions = List.of(name.split("\\+"));
-    Workload workload = new Workload(Sample.releaseOf(name), Sample.KEYSPACE, 1);
+    SampleWrites workload = new SampleWrites(Sample.releaseOf(name), Sample.KEYSPACE, 1);
     for (int i = 0; ; i++) {
       RealCassandra.Builder builder = node(versions.get(i), 1);
       if (PARTITIONERS.containsKey(name)) {
@@ -125,7 +125,7 @@ class SampleGenerator {
       }
       try (HeirloomClient client = connect(nodes.get(0))) {
         awaitLiveNodes(client, 3);
-        Workload workload = new Workload(Release.V2_0, Sample.KEYSPACE, 1);
+        SampleWrites workload = new SampleWrites(Release.V2_0, Sample.KEYSPACE, 1);
         workload.connect(client);
         workload.define(3);
         awaitLiveNodes(client, 3);

@@ -18,7 +18,7 @@ import java.util.Optional;
  * Turns the schema of Cassandra 1.0 into the rows that 1.1 would keep it in. system.Schema has a
  * row for each version of the schema, with an Avro record for each keyspace.
  */
-final class SchemaOf10 {
+final class AvroSchema {
   private static final String LATEST = "Last Migration";
   private static final String RECORD_LAYOUT = "Avro/Schema";
 
@@ -38,7 +38,7 @@ final class SchemaOf10 {
   final List<SystemRow> tables = new ArrayList<>();
   final List<SystemRow> columns = new ArrayList<>();
 
-  SchemaOf10(List<NodeFolder> nodes, Findings findings) {
+  AvroSchema(List<NodeFolder> nodes, Findings findings) {
     Map<String, SystemRow> versions = new HashMap<>();
     new SystemTable("system", "Schema", SystemTable.COMPACT)
         .read(nodes, findings)
@@ -69,7 +69,7 @@ final class SchemaOf10 {
       tables.add(row(family, name, familyName));
       for (JsonObject column : records(family, "column_metadata")) {
         // Only here is a column's name hex, and not the text of its comparator.
-        column.add(SchemaBefore3.NAME_BYTES, column.get("name"));
+        column.add(LegacySchemaTables.NAME_BYTES, column.get("name"));
         columns.add(row(column, name, familyName, Bytes.EMPTY));
       }
     }
@@ -102,7 +102,7 @@ final class SchemaOf10 {
     }
     DataType type =
         switch (field) {
-          case "key_alias", SchemaBefore3.NAME_BYTES -> ScalarType.BYTES;
+          case "key_alias", LegacySchemaTables.NAME_BYTES -> ScalarType.BYTES;
           case "durable_writes" -> ScalarType.BOOLEAN;
           case "read_repair_chance", "bloom_filter_fp_chance" -> ScalarType.DOUBLE;
           case "gc_grace_seconds", "min_compaction_threshold", "max_compaction_threshold" ->

@@ -31,8 +31,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /** Seeded random writes and deletions on every kind of family and table that a release has. */
-final class Workload {
-  private static final String[] KEYS = {"a", "b", "é", "\ud83d\ude00", "\uffee", "zz"};
+final class SampleWrites {
+  static final List<String> KEYS = List.of("a", "b", "é", "\ud83d\ude00", "\uffee", "zz");
   private static final int DECLARED_COLUMNS = 70;
   private static final List<String> VALUE_FAMILIES =
       List.of("Dynamic", "Reversed", "Composite", "Aliased", "Static", "Super", "SuperStatic");
@@ -40,7 +40,7 @@ final class Workload {
   private HeirloomClient client;
   private final String keyspace;
   private final SplittableRandom random;
-  private final CqlWorkload cql;
+  private final SampleCqlWrites cql;
 
   /** Cassandra leaves open what a counter is worth once it is deleted and added to again. */
   private final List<List<String>> deletedCounters = new ArrayList<>();
@@ -51,12 +51,12 @@ final class Workload {
   private int shortestTtl = 1;
 
   /** {@code release} is the oldest that will hold the data. */
-  Workload(Release release, String keyspace, long seed) {
+  SampleWrites(Release release, String keyspace, long seed) {
     this.release = release;
     this.keyspace = keyspace;
     this.random = new SplittableRandom(seed);
     this.cql =
-        new CqlWorkload(
+        new SampleCqlWrites(
             text -> Answers.select(client, text), release, random, this::timestamp, this::ttl);
   }
 
@@ -148,7 +148,7 @@ final class Workload {
   }
 
   private void change(String family) {
-    ByteBuffer key = text(KEYS[random.nextInt(KEYS.length)]);
+    ByteBuffer key = text(KEYS.get(random.nextInt(KEYS.size())));
     ByteBuffer superColumn = family.startsWith("Super") ? number(random.nextInt(3)) : null;
     int choice = random.nextInt(100);
     List<Mutation> mutations = new ArrayList<>();
@@ -241,7 +241,7 @@ final class Workload {
 
   private void changeCounter(boolean isSuper) {
     String family = isSuper ? "SuperCounters" : "Counters";
-    String key = KEYS[random.nextInt(KEYS.length)];
+    String key = KEYS.get(random.nextInt(KEYS.size()));
     int outer = random.nextInt(3);
     int inner = random.nextInt(3);
     List<String> path = List.of(family, key, isSuper ? "" + outer : "", "" + inner);

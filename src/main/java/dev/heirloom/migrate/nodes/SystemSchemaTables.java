@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * The schema of Cassandra 3, in the keyspace system_schema. It describes every table in CQL's
  * terms, from which the comparator of its cells is rebuilt.
  */
-final class SchemaSince3 implements SchemaTables {
+final class SystemSchemaTables implements SchemaTables {
   private static final String SYSTEM_SCHEMA = "system_schema";
   private static final Pattern INDEX_TARGET =
       Pattern.compile("(keys|entries|values|full)\\((.+)\\)");
@@ -51,7 +51,7 @@ final class SchemaSince3 implements SchemaTables {
   private final List<SystemRow> triggers;
   private final List<SystemRow> functions;
 
-  SchemaSince3(List<NodeFolder> nodes, boolean hasUnfrozenTypes, Findings findings) {
+  SystemSchemaTables(List<NodeFolder> nodes, boolean hasUnfrozenTypes, Findings findings) {
     BiFunction<String, Integer, List<SystemRow>> read =
         (table, width) -> new SystemTable(SYSTEM_SCHEMA, table, width).read(nodes, findings);
     this.hasUnfrozenTypes = hasUnfrozenTypes;
@@ -242,7 +242,7 @@ final class SchemaSince3 implements SchemaTables {
         index.lastName(),
         columns.stream()
             .filter(column -> column.lastName().equals(name))
-            .map(SchemaSince3::nameOf)
+            .map(SystemSchemaTables::nameOf)
             .findAny()
             .orElse(Bytes.EMPTY),
         options,

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schema of Cassandra 1.1 to 2.2, in the tables system.schema_*, or else that of 1.0. */
-final class SchemaBefore3 implements SchemaTables {
+final class LegacySchemaTables implements SchemaTables {
   static final String NAME_BYTES = "column_name_bytes";
 
   private static final String SYSTEM = "system";
@@ -38,13 +38,13 @@ final class SchemaBefore3 implements SchemaTables {
   private final List<SystemRow> triggers;
   private final List<SystemRow> functions;
 
-  SchemaBefore3(List<NodeFolder> nodes, Findings findings) {
+  LegacySchemaTables(List<NodeFolder> nodes, Findings findings) {
     keyspaces =
         new SystemTable(SYSTEM, "schema_keyspaces", SystemTable.COMPACT).read(nodes, findings);
     tables = new SystemTable(SYSTEM, "schema_columnfamilies", 1).read(nodes, findings);
     List<SystemRow> allColumns = new SystemTable(SYSTEM, "schema_columns", 2).read(nodes, findings);
     if (keyspaces.isEmpty()) {
-      SchemaOf10 older = new SchemaOf10(nodes, findings);
+      AvroSchema older = new AvroSchema(nodes, findings);
       keyspaces.addAll(older.keyspaces);
       tables.addAll(older.tables);
       allColumns.addAll(older.columns);

@@ -10,8 +10,8 @@ import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 
-/** The part of a {@link Workload} that CQL tables take. */
-final class CqlWorkload {
+/** The part of {@link SampleWrites} that CQL tables take. */
+final class SampleCqlWrites {
   private final Consumer<String> server;
   private final Release release;
   private final SplittableRandom random;
@@ -21,7 +21,7 @@ final class CqlWorkload {
   /** The columns of table "rich", each with the assignments that may be made to it. */
   private final Map<String, List<String>> assignments = new TreeMap<>();
 
-  CqlWorkload(
+  SampleCqlWrites(
       Consumer<String> server,
       Release release,
       SplittableRandom random,
