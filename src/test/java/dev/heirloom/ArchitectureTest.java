@@ -67,7 +67,7 @@ class ArchitectureTest {
     assertThat(
             Stream.concat(CLASSES.stream().map(ArchitectureTest::layer), Stream.of("thrift"))
                 .distinct())
-        .isSubsetOf(LAYERS.keySet());
+        .containsExactlyInAnyOrderElementsOf(LAYERS.keySet());
   }
 
   @Test

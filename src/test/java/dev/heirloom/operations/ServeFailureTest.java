@@ -42,7 +42,9 @@ class ServeFailureTest {
           Outcome.of("serve", "--port=0", "--data", data, "--partitioner=random"),
           data + " is in use");
     }
-    assertFails(Outcome.of("serve", "--port=0", "--data", data), "RandomPartitioner");
+    assertFails(
+        Outcome.of("serve", "--port=0", "--data", data, "--partitioner=murmur3"),
+        "RandomPartitioner");
   }
 
   @Test
