@@ -56,10 +56,15 @@ class Database implements AutoCloseable {
   private final UseCount uses = new UseCount();
 
   /** Refreshing an iterator is cheaper than making one. */
-  private final Deque<RocksIterator> idleIterators = new ConcurrentLinkedDeque<>();
+  private final Deque<Snapshot> idleIterators = new ConcurrentLinkedDeque<>();
+
+  /** Rises after every write. While it stands still, an iterator needs no refreshing. */
+  private final AtomicLong version = new AtomicLong();
 
   private final AtomicLong unflushedDeletions = new AtomicLong();
   private boolean compactsNoMore;
+
+  private record Snapshot(RocksIterator iterator, long version) {}
 
   @FunctionalInterface
   private interface Query<T extends @Nullable Object> {
@@ -106,18 +111,22 @@ class Database implements AutoCloseable {
   /** A snapshot of all keys. It is cheap, but a step may cross any number of deleted ones. */
   KeyScanner scan() {
     uses.enter();
-    RocksIterator idle = idleIterators.pollFirst();
-    RocksIterator iterator = idle == null ? rocks.newIterator() : idle;
-    KeyScanner scanner =
-        new KeyScanner(
-            iterator,
-            () -> {
-              idleIterators.addFirst(iterator);
-              uses.exit();
-            });
+    long now = version.get();
+    Snapshot idle = idleIterators.pollFirst();
+    Snapshot snapshot = idle != null && idle.version == now ? idle : renew(idle, now);
+    return new KeyScanner(
+        snapshot.iterator,
+        () -> {
+          idleIterators.addFirst(snapshot);
+          uses.exit();
+        });
+  }
+
+  private Snapshot renew(@Nullable Snapshot stale, long now) {
+    RocksIterator iterator = stale == null ? rocks.newIterator() : stale.iterator;
     try {
       iterator.refresh();
-      return scanner;
+      return new Snapshot(iterator, now);
     } catch (RocksDBException e) {
       iterator.close();
       uses.exit();
@@ -146,6 +155,7 @@ class Database implements AutoCloseable {
   /** Applies all of a batch or none. A crash loses it, with all later ones, until a flush. */
   void write(KeyBatch batch) {
     await(() -> unflushedMemtables() < MOST_UNFLUSHED_MEMTABLES && tryWrite(batch));
+    version.incrementAndGet();
     unflushedDeletions.addAndGet(batch.deletions());
   }
 
@@ -192,8 +202,10 @@ class Database implements AutoCloseable {
 
   /** An idle iterator keeps old files and write buffers alive. */
   void dropIdleIterators() {
-    for (RocksIterator idle = idleIterators.poll(); idle != null; idle = idleIterators.poll()) {
-      idle.close();
+    // Those that are in use now let go of theirs when they are next taken.
+    version.incrementAndGet();
+    for (Snapshot idle = idleIterators.poll(); idle != null; idle = idleIterators.poll()) {
+      idle.iterator.close();
     }
   }
 
@@ -300,8 +312,8 @@ class Database implements AutoCloseable {
       return;
     }
     long failuresBefore = figure("background-errors");
-    while (!ask(isDone)) {
-      LockSupport.parkNanos(1_000_000);
+    for (long pause = 200_000; !ask(isDone); pause = Math.min(pause + pause / 4, 20_000_000)) {
+      LockSupport.parkNanos(pause);
       stopCompactingIfDamaged();
       if (figure("background-errors") > failuresBefore + 1) {
         throw new RequestException(

@@ -65,6 +65,9 @@ final class DatabaseOptions implements AutoCloseable {
         .setWriteBufferSize(64 * MEBIBYTE)
         .setMaxWriteBufferNumber(8)
         .setAllowConcurrentMemtableWrite(false)
+        // A fold asks of every row whether it exists.
+        .setMemtablePrefixBloomSizeRatio(0.02)
+        .setMemtableWholeKeyFiltering(true)
         // Reserving room for the log and manifest would make an empty store look large.
         .setAllowFAllocate(false)
         .setMaxOpenFiles(FIRST_OPEN_FILES)

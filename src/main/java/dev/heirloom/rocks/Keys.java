@@ -65,6 +65,10 @@ final class Keys {
 
   /** The keys from {@code from} up to but not including {@code to}. */
   record Span(Bytes from, Bytes to) {
+    boolean isEmpty() {
+      return from.compareTo(to) >= 0;
+    }
+
     static Span ofSpace(int space) {
       return new Span(Bytes.ofInt(space), Bytes.ofInt(space + 1));
     }

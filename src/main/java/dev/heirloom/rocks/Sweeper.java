@@ -3,7 +3,10 @@ package dev.heirloom.rocks;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.rocks.Keys.Section;
 import dev.heirloom.rocks.Keys.Span;
+import dev.heirloom.type.Bytes;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,12 +20,16 @@ final class Sweeper {
   /** After this many it lets others have their turn. */
   private static final int REMINDERS_FOR_A_TURN = 512;
 
+  /** The neighbouring runs of a row that are dealt with together. */
+  private static final int REMINDERS_AT_ONCE = 32;
+
   private final Journal journal;
   private final ImportProgress imports;
 
   @FunctionalInterface
   private interface Chore {
-    void perform(EditSession session, Reminder reminder, long due);
+    /** Follows reminders of one row, whose places ascend. */
+    void perform(EditSession session, List<Reminder> reminders, long due);
   }
 
   Sweeper(Journal journal, ImportProgress imports) {
@@ -39,7 +46,7 @@ final class Sweeper {
       try {
         follow(Section.EXPIRY_REMINDERS, now, table, Sweeper::buryExpired);
         follow(Section.GRAVE_REMINDERS, graceEnded, table, Sweeper::removeGraves);
-        follow(Section.TOMBSTONE_REMINDERS, graceEnded, table, Sweeper::removeTombstone);
+        follow(Section.TOMBSTONE_REMINDERS, graceEnded, table, Sweeper::removeTombstones);
       } catch (RequestException e) {
         LOG.error("Could not sweep {}: {}", table.definition(), e.getMessage());
       }
@@ -53,19 +60,34 @@ final class Sweeper {
       while (reminders.isValid() && mayGoOn(table)) {
         journal.edit(
             session -> {
-              for (int i = 0;
-                  i < REMINDERS_FOR_A_TURN && reminders.isValid() && mayGoOn(table);
-                  i++) {
-                Reminder reminder = Reminder.decode(reminders.key(), kind, table);
-                session.edit(reminder.row());
-                session.batch().delete(reminders.key());
-                chore.perform(session, reminder, due);
+              for (int done = 0;
+                  done < REMINDERS_FOR_A_TURN && reminders.isValid() && mayGoOn(table); ) {
+                List<Bytes> keys = nextOfOneRow(reminders, kind, table);
+                chore.perform(
+                    session,
+                    keys.stream().map(key -> Reminder.decode(key, kind, table)).toList(),
+                    due);
+                // Only now, so that a crash cannot forget work that was half done.
+                keys.forEach(session.batch()::delete);
                 session.finishStep();
-                reminders.next();
+                done += keys.size();
               }
             });
       }
     }
+  }
+
+  /** The keys of the next reminder, and of some that follow it in its row. */
+  private static List<Bytes> nextOfOneRow(KeyScanner scanner, Section kind, TableSpace table) {
+    List<Bytes> keys = new ArrayList<>();
+    Bytes first = scanner.key();
+    Bytes secondAndRow =
+        first.slice(
+            0, first.length() - Reminder.decode(first, kind, table).place().bytes().length());
+    for (; keys.size() < REMINDERS_AT_ONCE && scanner.isUnder(secondAndRow); scanner.next()) {
+      keys.add(scanner.key());
+    }
+    return keys;
   }
 
   /** A table that has changed or gone since the sweep began is left for the next one. */
@@ -78,41 +100,58 @@ final class Sweeper {
   }
 
   /** An expired cell still beats older writes, so it is deleted as of the time it was written. */
-  private static void buryExpired(EditSession session, Reminder reminder, long now) {
-    RowEditor editor = new RowEditor(session, reminder.row());
-    RowEditor.StoredRun stored = editor.locate(Section.RUNS, reminder.place());
-    Run run = editor.decode(stored);
-    Run graves =
-        run.rewritten(
-            (entry, out) -> {
-              if (!entry.isLiveAt(now)) {
-                Entry.encodeDeletion(
-                    entry.name(), entry.timestamp(), entry.expiresAt() - entry.ttl(), out);
-              }
-            });
-    if (graves.isEmpty()) {
-      editor.remind(Section.RUNS, stored.reach(), run);
-    } else {
+  private static void buryExpired(EditSession session, List<Reminder> reminders, long now) {
+    RowEditor editor = session.edit(reminders.get(0).row());
+    List<Entry> graves = new ArrayList<>();
+    NameKey visited = null;
+    for (Reminder reminder : reminders) {
+      if (visited == null || visited.isBefore(reminder.place())) {
+        RowEditor.StoredRun stored = editor.locate(Section.RUNS, reminder.place());
+        Run run = editor.decode(stored);
+        if (!graves.addAll(gravesOfExpired(run, now))) {
+          editor.remind(Section.RUNS, stored.reach(), run);
+        }
+        visited = stored.reach();
+      }
+    }
+    if (!graves.isEmpty()) {
       editor.write(graves);
     }
   }
 
-  private static void removeGraves(EditSession session, Reminder reminder, long graceEnded) {
-    RowEditor editor = new RowEditor(session, reminder.row());
-    RowEditor.StoredRun stored = editor.locate(Section.GRAVES, reminder.place());
-    if (stored.exists() && editor.remove(stored, grave -> grave.expiresAt() <= graceEnded)) {
-      forgetIfLast(session, reminder.row(), Section.GRAVES, stored.reach());
+  private static Run gravesOfExpired(Run run, long now) {
+    return run.rewritten(
+        (entry, out) -> {
+          if (!entry.isLiveAt(now)) {
+            Entry.encodeDeletion(
+                entry.name(), entry.timestamp(), entry.expiresAt() - entry.ttl(), out);
+          }
+        });
+  }
+
+  private static void removeGraves(EditSession session, List<Reminder> reminders, long graceEnded) {
+    for (Reminder reminder : reminders) {
+      RowEditor editor = session.edit(reminder.row());
+      RowEditor.StoredRun stored = editor.locate(Section.GRAVES, reminder.place());
+      if (stored.exists() && editor.remove(stored, grave -> grave.expiresAt() <= graceEnded)) {
+        forgetIfLast(session, reminder.row(), Section.GRAVES, stored.reach());
+      }
     }
   }
 
-  private static void removeTombstone(EditSession session, Reminder reminder, long graceEnded) {
-    StoredRow row = reminder.row();
-    RowDeletions deletions = new RowDeletions(row, session::scanner);
-    Tombstone tombstone = deletions.startingAt(reminder.place());
-    if (tombstone != null && tombstone.madeAt() <= graceEnded) {
-      deletions.remove(tombstone, session.batch());
-      session.noteFreed(row, 2L * row.key(Section.TOMBSTONES, tombstone.from()).length());
-      forgetIfLast(session, row, Section.TOMBSTONES, tombstone.from());
+  private static void removeTombstones(
+      EditSession session, List<Reminder> reminders, long graceEnded) {
+    for (Reminder reminder : reminders) {
+      StoredRow row = reminder.row();
+      // This shows the scanners the earlier changes to the row.
+      session.edit(row);
+      RowDeletions deletions = new RowDeletions(row, session::scanner);
+      Tombstone tombstone = deletions.startingAt(reminder.place());
+      if (tombstone != null && tombstone.madeAt() <= graceEnded) {
+        deletions.remove(tombstone, session.batch());
+        session.noteFreed(row, 2L * row.key(Section.TOMBSTONES, tombstone.from()).length());
+        forgetIfLast(session, row, Section.TOMBSTONES, tombstone.from());
+      }
     }
   }
 

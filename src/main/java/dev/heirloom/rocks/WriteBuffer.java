@@ -9,9 +9,12 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
@@ -28,7 +31,15 @@ final class WriteBuffer {
   private static final int BYTES_FOR_AN_ENTRY = 28;
   private static final int BYTES_FOR_AN_INDEX_ENTRY = 150;
 
-  private final ConcurrentNavigableMap<Bytes, BufferedRow> rows = new ConcurrentSkipListMap<>();
+  private final Map<Bytes, BufferedRow> rows = new ConcurrentHashMap<>();
+
+  /** The same rows in order of arrival. This buffer's lock guards the list. */
+  private final List<BufferedRow> arrived = new ArrayList<>();
+
+  /** The first {@link #scanned} of them, in key order. Only scans pay for keeping this. */
+  private final NavigableSet<Bytes> scannedPrefixes = new ConcurrentSkipListSet<>();
+
+  private int scanned;
 
   /** Entries for the buffered cells. Those of overwritten cells stay, since readers check hits. */
   private final ConcurrentNavigableMap<Bytes, Bytes> indexEntries = new ConcurrentSkipListMap<>();
@@ -60,7 +71,9 @@ final class WriteBuffer {
 
   /** Notes work that a reader would not have had if this buffer were folded, in nanoseconds. */
   void noteDetour(long nanos) {
-    detours.addAndGet(nanos);
+    if (nanos > 0) {
+      detours.addAndGet(nanos);
+    }
   }
 
   long detourNanos() {
@@ -68,41 +81,55 @@ final class WriteBuffer {
   }
 
   RowEdit editOf(StoredRow row) {
-    BufferedRow buffered = rows.get(row.runsPrefix());
+    BufferedRow buffered = rows.isEmpty() ? null : rows.get(row.runsPrefix());
     return buffered == null ? RowEdit.NONE : buffered.edit(row);
   }
 
   /** The key prefixes of the rows in a span, in order. */
   Cursor<Bytes> rowsIn(Span span) {
-    return Cursor.over(within(span, rows).keySet());
+    synchronized (scannedPrefixes) {
+      List<SortKey> added = sortedFrom(scanned);
+      added.forEach(key -> scannedPrefixes.add(key.row.prefix));
+      scanned += added.size();
+    }
+    return Cursor.over(span.isEmpty() ? Set.of() : scannedPrefixes.subSet(span.from(), span.to()));
   }
 
   Cursor<Map.Entry<Bytes, Bytes>> indexEntriesIn(Span span) {
-    return Cursor.over(within(span, indexEntries).entrySet());
+    return Cursor.over(
+        span.isEmpty() ? Set.of() : indexEntries.subMap(span.from(), span.to()).entrySet());
   }
 
   /** Visits the rows in key order, but for those of dropped tables. */
   void forEachRow(IntFunction<@Nullable TableSpace> tables, BiConsumer<StoredRow, RowEdit> action) {
-    rows.forEach(
-        (prefix, buffered) -> {
-          TableSpace table = tables.apply(Keys.spaceOf(prefix));
-          if (table != null) {
-            StoredRow row = new StoredRow(table, prefix);
-            action.accept(row, buffered.edit(row));
-          }
-        });
+    for (SortKey key : sortedFrom(0)) {
+      TableSpace table = tables.apply(Keys.spaceOf(key.row.prefix));
+      if (table != null) {
+        StoredRow row = new StoredRow(table, key.row.prefix);
+        action.accept(row, key.row.lastEdit(row));
+      }
+    }
   }
 
-  private static <T> Map<Bytes, T> within(Span span, NavigableMap<Bytes, T> map) {
-    return span.from().compareTo(span.to()) < 0 ? map.subMap(span.from(), span.to()) : Map.of();
+  /** All rows but the {@code skipped} that arrived first, in key order. */
+  private List<SortKey> sortedFrom(int skipped) {
+    List<BufferedRow> chosen;
+    synchronized (this) {
+      chosen = new ArrayList<>(arrived.subList(skipped, arrived.size()));
+    }
+    return chosen.stream().map(SortKey::of).sorted().toList();
   }
 
   private synchronized void add(LogRecord.RowPart part, TableSpace table) {
-    BufferedRow fresh = new BufferedRow();
-    BufferedRow known = rows.putIfAbsent(part.runsPrefix(), fresh);
-    (known == null ? fresh : known).add(part);
-    long overhead =
-        BYTES_FOR_A_PART + (known == null ? BYTES_FOR_A_ROW : 0) + 3L * part.tombstones().length();
+    long overhead = BYTES_FOR_A_PART + 3L * part.tombstones().length();
+    BufferedRow row = rows.get(part.runsPrefix());
+    if (row == null) {
+      row = new BufferedRow(part.runsPrefix());
+      rows.put(part.runsPrefix(), row);
+      arrived.add(row);
+      overhead += BYTES_FOR_A_ROW;
+    }
+    row.add(part);
     for (int start = 0; start < part.entries().length(); ) {
       Entry entry = Entry.at(part.entries(), start);
       overhead += BYTES_FOR_AN_ENTRY;
@@ -126,14 +153,40 @@ final class WriteBuffer {
     return size;
   }
 
-  /** The writes to one row that are not sorted yet, the latest first. */
+  /** A row with the first bytes of its prefix, which spare a sort most visits to the records. */
+  private record SortKey(long high, long low, BufferedRow row) implements Comparable<SortKey> {
+    static SortKey of(BufferedRow row) {
+      Bytes start =
+          row.prefix.length() < 2 * Long.BYTES
+              ? Keys.join(row.prefix, Bytes.ofLong(0))
+              : row.prefix;
+      return new SortKey(start.getLong(0), start.getLong(Long.BYTES), row);
+    }
+
+    @Override
+    public int compareTo(SortKey other) {
+      int order = Long.compareUnsigned(high, other.high);
+      order = order != 0 ? order : Long.compareUnsigned(low, other.low);
+      return order != 0 ? order : row.prefix.compareTo(other.row.prefix);
+    }
+  }
+
+  /** The writes to one row, the latest first. */
   private record Arrival(Bytes entries, List<Tombstone> tombstones, @Nullable Arrival earlier) {}
 
+  @SuppressWarnings("ReferenceEquality")
   private final class BufferedRow {
+    private final Bytes prefix;
+
     /** The buffer's lock guards this, so that it always ends with a whole record. */
     private @Nullable Arrival latest;
 
     private RowEdit sorted = RowEdit.NONE;
+    private @Nullable Arrival sortedUpTo;
+
+    BufferedRow(Bytes prefix) {
+      this.prefix = prefix;
+    }
 
     void add(LogRecord.RowPart part) {
       List<Tombstone> tombstones =
@@ -143,39 +196,42 @@ final class WriteBuffer {
 
     /** Sorting holds up the row's other readers, but no writer. */
     synchronized RowEdit edit(StoredRow row) {
-      Deque<Arrival> arrivals = new ArrayDeque<>(2);
+      Arrival newest;
       synchronized (WriteBuffer.this) {
-        for (Arrival arrival = latest; arrival != null; arrival = arrival.earlier) {
-          arrivals.push(arrival);
-        }
-        latest = null;
+        newest = latest;
       }
-      try {
-        sortIn(arrivals, row);
-        return sorted;
-      } catch (RuntimeException | OutOfMemoryError e) {
-        synchronized (WriteBuffer.this) {
-          arrivals.forEach(each -> latest = new Arrival(each.entries, each.tombstones, latest));
-        }
-        throw e;
+      if (newest != sortedUpTo) {
+        sorted = withArrivalsUpTo(newest, row);
+        sortedUpTo = newest;
       }
+      return sorted;
     }
 
-    private void sortIn(Deque<Arrival> arrivals, StoredRow row) {
-      if (arrivals.isEmpty()) {
-        return;
+    /**
+     * For a buffer that takes no more writes. Keeping the result would only burden the collector.
+     */
+    synchronized RowEdit lastEdit(StoredRow row) {
+      return latest == sortedUpTo ? sorted : withArrivalsUpTo(latest, row);
+    }
+
+    private RowEdit withArrivalsUpTo(@Nullable Arrival newest, StoredRow row) {
+      Deque<Arrival> unsorted = new ArrayDeque<>(2);
+      for (Arrival each = newest; each != null && each != sortedUpTo; each = each.earlier) {
+        unsorted.push(each);
       }
-      List<Entry> entries = new ArrayList<>(arrivals.size());
+      List<Entry> entries = new ArrayList<>(unsorted.size());
       List<Tombstone> tombstones = new ArrayList<>();
-      for (Arrival arrival : arrivals) {
+      for (Arrival arrival : unsorted) {
         Entry.split(arrival.entries, entries);
-        tombstones.addAll(arrival.tombstones);
+        if (!arrival.tombstones.isEmpty()) {
+          tombstones.addAll(arrival.tombstones);
+        }
       }
       // All that was sorted before is copied, which a fold would put an end to.
       noteDetour(
           sorted.entries().size() / 2
               + (tombstones.isEmpty() ? 0 : 30L * sorted.tombstones().all().size()));
-      sorted = sorted.with(entries, tombstones, row);
+      return sorted.with(entries, tombstones, row);
     }
   }
 }

@@ -26,9 +26,11 @@ import picocli.CommandLine.Spec;
       "  synced     inserts on 32 connections, each synced before its answer",
       "  launch     the time from launch to the first answer",
       "  disk       the size of the same cells after compaction",
+      "  cliffs     uses whose cost can jump: huge deletions, queues, large cells, expiry",
       "  restart    reads of many cells after a restart",
       "  scaling    a slice beside more cells, deletions, families and connections",
       "  loader     the load command beside the batch workload",
+      "  native     prepared CQL reads and writes on the native port, beside Cassandra 5.0",
       "",
       "cli/benchmark gateway, alone, measures the latency that the gateway adds.",
       ""
@@ -40,9 +42,11 @@ public final class Benchmark implements Callable<Integer> {
     SYNCED,
     LAUNCH,
     DISK,
+    CLIFFS,
     RESTART,
     SCALING,
-    LOADER
+    LOADER,
+    NATIVE
   }
 
   @Parameters(paramLabel = "PART", description = "What to measure.")
@@ -92,9 +96,11 @@ public final class Benchmark implements Callable<Integer> {
         case SYNCED -> comparison.syncedInserts();
         case LAUNCH -> comparison.launch();
         case DISK -> comparison.disk();
+        case CLIFFS -> comparison.cliffs();
         case RESTART -> comparison.readsAfterRestart();
         case SCALING -> new Scaling(settings, report).run();
         case LOADER -> new Loading(settings, report).run();
+        case NATIVE -> new NativeComparison(settings, report).run();
       }
     }
     report.summarize();

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.heirloom.benchmark.Server.Sync;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** Keeps the benchmark in working order. It judges no speed. */
@@ -25,6 +26,9 @@ class BenchmarkIT {
             .hasSize(11)
             .allSatisfy(
                 each -> assertThat(new Timer(0.02, 0).measure(each, crew).p99()).isPositive());
+
+        assertThat(new Cliffs(crew, 2_000, Duration.ofSeconds(1), new Timer(0.02, 0)).measure())
+            .containsOnlyKeys(Cliffs.Figure.values());
 
         crew.first().insert(Family.WIDE, 0, 7, Cells.TIMESTAMP + 1);
         assertThatThrownBy(() -> crew.first().expectGroup(Family.WIDE, 0, 0))

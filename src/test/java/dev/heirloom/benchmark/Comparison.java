@@ -3,6 +3,7 @@ package dev.heirloom.benchmark;
 import dev.heirloom.benchmark.Server.Sync;
 import dev.heirloom.benchmark.Timer.Result;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -41,10 +42,10 @@ record Comparison(Settings settings, Report report) {
           load(new Reads(settings.cells), heirloom, cassandra);
           Ratios ratios = race("Workloads", allWorkloads(settings), heirloom, cassandra);
           double mean = geometricMean(ratios.cpu().values());
-          report.atLeast("Times less CPU, geometric mean", mean, 3);
+          report.atLeast("Times less CPU, geometric mean", mean, 4.5);
           ratios.cpu().forEach(this::judgeCpu);
           report.atLeast(
-              "Times lower p99, geometric mean", geometricMean(ratios.p99().values()), 2);
+              "Times lower p99, geometric mean", geometricMean(ratios.p99().values()), 3);
           memory(heirloom, cassandra);
           ratios.cpu().put("geometric mean", mean);
           String title = "Server CPU per call: times less than " + cassandra.name();
@@ -62,7 +63,7 @@ record Comparison(Settings settings, Report report) {
             double ratio = results.get(0).perSecond() / results.get(1).perSecond();
             report.table("Synced inserts", "", heirloom.name(), cassandra.name(), "Times more");
             report.row("A second", results.get(0).perSecond(), results.get(1).perSecond(), ratio);
-            report.atLeast("Times more synced inserts", ratio, 1.5);
+            report.atLeast("Times more synced inserts", ratio, 2);
           }
         });
   }
@@ -97,6 +98,31 @@ record Comparison(Settings settings, Report report) {
         });
   }
 
+  void cliffs() throws Exception {
+    onFreshServers(
+        Sync.PERIODIC,
+        (heirloom, cassandra) -> {
+          Map<Cliffs.Figure, Double> ours = cliffsOf(heirloom);
+          Map<Cliffs.Figure, Double> theirs = cliffsOf(cassandra);
+          report.table("Cliffs", "Figure", heirloom.name(), cassandra.name(), "Times less");
+          for (Cliffs.Figure figure : Cliffs.Figure.values()) {
+            report.row(
+                figure.title,
+                ours.get(figure),
+                theirs.get(figure),
+                theirs.get(figure) / ours.get(figure));
+            figure.judge(ours.get(figure), theirs.get(figure), report);
+          }
+        });
+  }
+
+  private Map<Cliffs.Figure, Double> cliffsOf(Server server) throws Exception {
+    try (Crew crew = new Crew(server, 2)) {
+      Timer brief = new Timer(settings.seconds / 4, settings.warmUp);
+      return new Cliffs(crew, settings.cliffCells, Duration.ofSeconds(15), brief).measure();
+    }
+  }
+
   void readsAfterRestart() throws Exception {
     Reads reads = new Reads(settings.manyCells);
     onFreshServers(
@@ -114,7 +140,7 @@ record Comparison(Settings settings, Report report) {
   }
 
   private void judgeCpu(String workload, double ratio) {
-    report.atLeast("Times less CPU, " + workload, ratio, SLICES.contains(workload) ? 5 : 1);
+    report.atLeast("Times less CPU, " + workload, ratio, SLICES.contains(workload) ? 6 : 2);
   }
 
   private void memory(Server heirloom, Server cassandra) throws Exception {

@@ -55,6 +55,10 @@ final class Crew implements AutoCloseable {
     return workers.get(0);
   }
 
+  Worker last() {
+    return workers.get(size() - 1);
+  }
+
   Family create(Family family) throws TException {
     first().thrift.system_add_column_family(family.definition());
     return family;

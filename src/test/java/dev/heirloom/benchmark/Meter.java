@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -35,10 +36,15 @@ final class Meter {
 
   /** Waits, for five seconds at most, until the process uses no more than a tenth of a core. */
   void awaitQuiet() throws IOException, InterruptedException {
+    awaitQuiet(Duration.ofMillis(100));
+  }
+
+  /** The same for a quiet spell of another length. It gives up after fifty tries. */
+  void awaitQuiet(Duration spell) throws IOException, InterruptedException {
     for (int i = 0; i < 50; i++) {
       long before = cpu().work();
-      Thread.sleep(100);
-      if (cpu().work() - before <= MICROS_PER_TICK) {
+      Thread.sleep(spell.toMillis());
+      if (cpu().work() - before <= spell.toMillis() * 100) {
         return;
       }
     }

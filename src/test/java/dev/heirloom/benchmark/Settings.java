@@ -37,6 +37,9 @@ final class Settings {
       description = "Cells in the largest row of scaling, and in the loader's.")
   int hugeRow = 10_000_000;
 
+  @Option(names = "--cliff-cells", description = "Cells written for each figure of cliffs.")
+  int cliffCells = 1_000_000;
+
   @Option(names = "--deletions", description = "Range deletions in scaling.")
   int deletions = 100_000;
 
