@@ -2,6 +2,7 @@ package dev.heirloom.cli;
 
 import dev.heirloom.gateway.ClusterSettings;
 import dev.heirloom.gateway.GatewayBackend;
+import dev.heirloom.gateway.GatewayStore;
 import dev.heirloom.server.Backend;
 import dev.heirloom.tls.Keystore;
 import java.io.IOException;
@@ -14,7 +15,7 @@ import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of {@code serve} that put it in front of a Cassandra cluster. */
+/** How {@code serve} and the upgrade commands reach a Cassandra cluster through CQL. */
 final class GatewayOptions {
   private static final String PASSWORD = "HEIRLOOM_CQL_PASSWORD";
   private static final String TRUSTSTORE_PASSWORD = "HEIRLOOM_CQL_TRUSTSTORE_PASSWORD";
@@ -25,7 +26,7 @@ final class GatewayOptions {
       paramLabel = "HOST[:PORT]",
       split = ",",
       converter = NodeAddress.class,
-      description = "Keep the data in the Cassandra 5 cluster that has these nodes (port 9042).")
+      description = "Use the cluster of Cassandra 3.11 to 5.0 that has these nodes (port 9042).")
   List<InetSocketAddress> nodes = new ArrayList<>();
 
   @Option(
@@ -66,6 +67,15 @@ final class GatewayOptions {
 
   Backend open(@Nullable String datacenter) throws IOException {
     return GatewayBackend.connect(settings(datacenter, System.getenv()));
+  }
+
+  /** For a tool, which works in the datacenter of the nodes that were named. */
+  GatewayStore connect() {
+    try {
+      return GatewayStore.connect(settings(null, System.getenv()));
+    } catch (IOException e) {
+      throw new CommandFailure(String.valueOf(e.getMessage()));
+    }
   }
 
   ClusterSettings settings(@Nullable String datacenter, Map<String, String> environment) {

@@ -37,6 +37,7 @@ public final class Main {
           ImportCommand.class,
           CopyCommand.class,
           UpgradeCheckCommand.class,
+          UpgradePrepareCommand.class,
           UsersCommand.class,
           BackupCommand.class,
           RestoreCommand.class,

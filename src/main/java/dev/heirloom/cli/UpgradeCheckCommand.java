@@ -1,7 +1,10 @@
 package dev.heirloom.cli;
 
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.gateway.ClusterSurvey;
+import dev.heirloom.gateway.GatewayStore;
 import dev.heirloom.migrate.upgrade.UpgradeCheck;
+import dev.heirloom.model.RequestException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -15,21 +18,36 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     abbreviateSynopsis = true,
     description = {
-      "Say what a Cassandra 2.x or 3.x cluster needs before an upgrade to 5.0.",
+      "Say which steps of a cluster's upgrade to Cassandra 5.0 are safe yet.",
+      "It asks a node's Thrift port, or with --cql all nodes of a cluster that runs 3.11 or later.",
       "It checks every keyspace, changes nothing, and exits with 1 if an upgrade would do harm."
     },
-    footer = "%nExample:%n  heirloom upgrade-check --host 127.0.0.1 --port 9160")
+    footer =
+        "%nExamples:%n  heirloom upgrade-check --host db1 --port 9160%n  heirloom upgrade-check --cql db1")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class UpgradeCheckCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
   @Mixin ConnectionOptions connection;
+  @Mixin GatewayOptions cluster;
 
   @Override
   public Integer call() {
+    UpgradeCheck check = cluster.isChosen() ? checkThroughCql() : checkThroughThrift();
+    check.print(spec.commandLine().getOut());
+    return check.isSafe() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private UpgradeCheck checkThroughThrift() {
     try (HeirloomClient client = connection.connect()) {
-      UpgradeCheck check = new UpgradeCheck(client);
-      check.print(spec.commandLine().getOut());
-      return check.isSafe() ? ExitCode.OK : ExitCode.SOFTWARE;
+      return new UpgradeCheck(client);
+    }
+  }
+
+  private UpgradeCheck checkThroughCql() {
+    try (GatewayStore store = cluster.connect()) {
+      return new UpgradeCheck(ClusterSurvey.of(store), cluster.nodes.get(0).getHostString());
+    } catch (RequestException e) {
+      throw new CommandFailure(String.valueOf(e.getMessage()));
     }
   }
 }

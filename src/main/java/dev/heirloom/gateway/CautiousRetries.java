@@ -6,13 +6,14 @@ import com.datastax.oss.driver.api.core.retry.RetryDecision;
 import com.datastax.oss.driver.api.core.retry.RetryPolicy;
 import com.datastax.oss.driver.api.core.servererrors.CoordinatorException;
 import com.datastax.oss.driver.api.core.servererrors.OverloadedException;
+import com.datastax.oss.driver.api.core.servererrors.ServerError;
 import com.datastax.oss.driver.api.core.servererrors.WriteType;
 import com.datastax.oss.driver.api.core.session.Request;
 
 /**
- * Tries one other node when the first is lost or cut off, but only for a request that does no harm
- * twice. Timeouts go to the client, which has a policy of its own. The driver builds this class by
- * reflection, and its interface still demands the methods that it deprecates.
+ * Tries one other node when the first is lost, cut off or shutting down, but only for a request
+ * that does no harm twice. Timeouts go to the client, which has a policy of its own. The driver
+ * builds this class by reflection, and its interface still demands the methods that it deprecates.
  */
 @SuppressWarnings("deprecation")
 public final class CautiousRetries implements RetryPolicy {
@@ -31,7 +32,7 @@ public final class CautiousRetries implements RetryPolicy {
 
   @Override
   public RetryDecision onErrorResponse(Request request, CoordinatorException error, int retries) {
-    return error instanceof OverloadedException
+    return error instanceof OverloadedException || error instanceof ServerError
         ? onceIfHarmless(request, retries)
         : RetryDecision.RETHROW;
   }

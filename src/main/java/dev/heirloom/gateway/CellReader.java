@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.heirloom.model.Cell;
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Selection;
 import dev.heirloom.store.Cursor;
@@ -31,7 +32,7 @@ final class CellReader {
 
   CellReader(
       ClusterSession cluster, FamilyMapping family, Selection selection, Consistency consistency) {
-    this.cluster = cluster;
+    this.cluster = cluster.showing(family.view());
     this.family = family;
     this.selection = selection;
     this.consistency = consistency;
@@ -55,14 +56,12 @@ final class CellReader {
         Cursors.concat(
             Cursors.ahead(Cursor.over(spans).map(span -> start(key, span)), this::queriesInFlight));
     if (!declared.isEmpty()) {
-      DataType comparator = family.table().comparator();
       // A cell that was written before its name was declared is among the undeclared ones.
       cells =
           startDeclared(key)
               .merge(
                   cells,
-                  Comparator.comparing(
-                      Cell::name, selection.reversed() ? comparator.reversed() : comparator),
+                  readingOrder(),
                   (own, earlier) -> own.timestamp() >= earlier.timestamp() ? own : earlier);
     }
     return cells.limit(selection.limit());
@@ -78,6 +77,34 @@ final class CellReader {
   }
 
   private Cursor<Cell> start(Bytes key, ClusteringRange span) {
+    return family.stored().isSuper() ? startInOldSuperFamily(key, span) : startSelect(key, span);
+  }
+
+  /**
+   * Cassandra 3.11 loses cells when asked for a range of subcolumns, and never reverses them. So
+   * whole super columns are read, and are cut and sorted here.
+   */
+  private Cursor<Cell> startInOldSuperFamily(Bytes key, ClusteringRange span) {
+    Cursor<Cell> cells;
+    if (span instanceof ClusteringRange.Range range && !range.prefix().isEmpty()) {
+      DataType subcolumns = family.clustering().get(1).type();
+      cells =
+          startSelect(key, new ClusteringRange.Range(range.prefix(), null, null))
+              .filter(cell -> range.contains(CellLayout.subcolumnIn(cell.name()), subcolumns));
+    } else {
+      cells = startSelect(key, span);
+    }
+    return Cursors.runs(cells, cell -> CellLayout.superColumnIn(cell.name()))
+        .flatMap(superColumn -> Cursor.over(superColumn.stream().sorted(readingOrder()).toList()));
+  }
+
+  private Comparator<Cell> readingOrder() {
+    DataType comparator = family.table().comparator();
+    return Comparator.comparing(
+        Cell::name, selection.reversed() ? comparator.reversed() : comparator);
+  }
+
+  private Cursor<Cell> startSelect(Bytes key, ClusteringRange span) {
     CqlBuilder select =
         select(FamilyMapping.list(family.clustering()) + ", " + cellColumns(family.value()))
             .add(family.where(key, span));
@@ -109,7 +136,7 @@ final class CellReader {
   }
 
   private Cursor<Row> query(CqlBuilder select, int limit) {
-    return new Pages(cluster, cluster.select(select, consistency), limit, family.weight());
+    return new Pages(cluster, cluster.repeatable(select, consistency), limit, family.weight());
   }
 
   private long queriesInFlight() {

@@ -18,6 +18,10 @@ public record ClusterSettings(
     @Nullable Login login,
     @Nullable SSLContext tls) {
 
+  ClusterSettings withNodes(List<InetSocketAddress> others) {
+    return new ClusterSettings(others, datacenter, login, tls);
+  }
+
   /** The Cassandra role under which the gateway does everything. */
   public record Login(String role, String password) {
     @Override

@@ -1,6 +1,7 @@
 package dev.heirloom.gateway;
 
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +23,17 @@ sealed interface ClusteringRange {
    * an open lower one takes in the prefix itself.
    */
   record Range(List<Bytes> prefix, @Nullable Bound lower, @Nullable Bound upper)
-      implements ClusteringRange {}
+      implements ClusteringRange {
+    boolean contains(Bytes next, DataType type) {
+      return (lower == null || lower.admits(type.compare(next, lower.value)))
+          && (upper == null || upper.admits(type.compare(upper.value, next)));
+    }
+  }
 
   /** One end of a {@link Range}. */
-  record Bound(Bytes value, boolean inclusive) {}
+  record Bound(Bytes value, boolean inclusive) {
+    private boolean admits(int distanceInside) {
+      return distanceInside > 0 || (inclusive && distanceInside == 0);
+    }
+  }
 }

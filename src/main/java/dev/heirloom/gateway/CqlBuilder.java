@@ -15,6 +15,19 @@ final class CqlBuilder {
   private final StringBuilder text = new StringBuilder();
   private final List<@Nullable Bytes> values = new ArrayList<>();
 
+  private View view = View.EITHER;
+
+  /** How a session must show compact tables for a statement to mean what it should. */
+  enum View {
+    EITHER,
+    /**
+     * As Cassandra does by default. Only this reaches subcolumns, and names that lack components.
+     */
+    COMPACT,
+    /** As if compact storage were dropped. Only this reaches a static family's undeclared cells. */
+    NON_COMPACT
+  }
+
   CqlBuilder(String start, Bytes... markerValues) {
     add(start, markerValues);
   }
@@ -52,6 +65,15 @@ final class CqlBuilder {
     text.append(more);
     values.add(null);
     return this;
+  }
+
+  CqlBuilder needing(View needed) {
+    view = needed;
+    return this;
+  }
+
+  View view() {
+    return view;
   }
 
   String text() {

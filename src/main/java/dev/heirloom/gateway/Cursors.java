@@ -2,6 +2,8 @@ package dev.heirloom.gateway;
 
 import dev.heirloom.store.Cursor;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -27,6 +29,32 @@ final class Cursors {
     };
   }
 
+  /** Gathers neighbouring items that have the same key. */
+  static <T> Cursor<List<T>> runs(Cursor<T> items, Function<T, Object> key) {
+    return new Cursor<>() {
+      private @Nullable T ahead;
+
+      @Override
+      public @Nullable List<T> next() {
+        T first = ahead == null ? items.next() : ahead;
+        if (first == null) {
+          return null;
+        }
+        List<T> run = new ArrayList<>(List.of(first));
+        Object shared = key.apply(first);
+        for (ahead = items.next();
+            ahead != null && key.apply(ahead).equals(shared);
+            ahead = items.next()) {
+          run.add(ahead);
+        }
+        return run;
+      }
+    };
+  }
+
+  /**
+   * Unlike {@link Cursor#flatMap}, it takes the first part at once, which sends that part's query.
+   */
   static <T> Cursor<T> concat(Cursor<Cursor<T>> parts) {
     return new Cursor<>() {
       private @Nullable Cursor<T> part = parts.next();

@@ -2,39 +2,65 @@ package dev.heirloom.gateway;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.heirloom.model.Table;
 import dev.heirloom.store.SchemaCodec;
+import dev.heirloom.type.Bytes;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a family's whole Thrift definition in its table's comment, which changes atomically with
- * the table and needs no keyspace of Heirloom's own.
+ * What a gateway keeps in a table's comment, which changes atomically with the table and needs no
+ * keyspace of Heirloom's own. Gateways use a new table or column only once a comment names it, and
+ * by then every node has it.
+ *
+ * @param table the family's whole Thrift definition
+ * @param indexCopies for each indexed cell's name, the static column that holds a copy of its
+ *     value. Cassandra indexes that column, so that the index costs the family's other cells
+ *     nothing.
+ * @param isOpening whether its compact storage is being dropped, or its indexes made anew
+ * @param move null unless this table takes over from an old super family, whose name and id {@code
+ *     table} keeps
  */
-final class DefinitionComment {
-  /** Stored in users' clusters, so frozen. */
+record DefinitionComment(
+    Table table, Map<Bytes, String> indexCopies, boolean isOpening, @Nullable Move move) {
+  /** Stored in users' clusters, so frozen, like the names of the JSON's fields. */
   static final String MARK = "heirloom:";
 
-  private DefinitionComment() {}
+  /**
+   * How far a super family has moved. Gateways that are one step apart can work side by side.
+   * Stored by name.
+   */
+  enum Move {
+    /** Only the old table is used. */
+    CREATED,
+    /** Writes go to both tables, and reads to the old one. */
+    COPYING,
+    /** Writes go to both tables, and reads to the new one. */
+    SWITCHED,
+    /** Only the new table is used. */
+    DONE
+  }
 
-  /** An assignment to follow WITH. */
-  static String assignment(Table table) {
-    return "comment = " + CqlBuilder.literal(MARK + SchemaCodec.encodeTable(table));
+  DefinitionComment(Table table) {
+    this(table, Map.of(), false, null);
   }
 
   static boolean isOn(StoredTable stored) {
     return stored.options().comment().startsWith(MARK);
   }
 
-  /** The definition that a gateway last gave this table, unless there is none or it is damaged. */
-  static Optional<Table> read(StoredTable stored) {
+  /** What a gateway last wrote on this table, unless there is nothing or it is damaged. */
+  static Optional<DefinitionComment> read(StoredTable stored) {
     if (!isOn(stored)) {
       return Optional.empty();
     }
     try {
-      String json = stored.options().comment().substring(MARK.length());
-      Table defined = SchemaCodec.decodeTable(JsonParser.parseString(json).getAsJsonObject());
-      return Optional.of(asNowStored(defined, stored));
+      DefinitionComment written = parse(stored.options().comment());
+      return Optional.of(written.withTable(written.asNowStored(stored)));
     } catch (SchemaCodec.NewerVersionException e) {
       // Guessing at such a table's definition could misplace its cells.
       throw invalid("Cannot serve " + stored.cql() + ": " + e.getMessage());
@@ -44,23 +70,73 @@ final class DefinitionComment {
     }
   }
 
+  static DefinitionComment parse(String comment) {
+    JsonObject json = JsonParser.parseString(comment.substring(MARK.length())).getAsJsonObject();
+    Map<Bytes, String> copies = new HashMap<>();
+    if (json.has("indexCopies")) {
+      json.getAsJsonObject("indexCopies")
+          .asMap()
+          .forEach((name, column) -> copies.put(Bytes.ofHex(name), column.getAsString()));
+    }
+    return new DefinitionComment(
+        SchemaCodec.decodeTable(json),
+        copies,
+        json.has("opening"),
+        json.has("move") ? Move.valueOf(json.get("move").getAsString()) : null);
+  }
+
+  /** An assignment to follow WITH. */
+  String assignment() {
+    JsonObject json = SchemaCodec.encodeTable(table);
+    if (!indexCopies.isEmpty()) {
+      JsonObject copies = new JsonObject();
+      indexCopies.forEach((name, column) -> copies.addProperty(name.toHex(), column));
+      json.add("indexCopies", copies);
+    }
+    if (isOpening) {
+      json.addProperty("opening", true);
+    }
+    if (move != null) {
+      json.addProperty("move", move.name());
+    }
+    return "comment = " + CqlBuilder.literal(MARK + json);
+  }
+
+  DefinitionComment withTable(Table other) {
+    return new DefinitionComment(other, indexCopies, isOpening, move);
+  }
+
+  DefinitionComment withIndexCopies(Map<Bytes, String> others) {
+    return new DefinitionComment(table, others, isOpening, move);
+  }
+
+  DefinitionComment withOpening(boolean opening) {
+    return new DefinitionComment(table, indexCopies, opening, move);
+  }
+
+  DefinitionComment withMove(Move next) {
+    return new DefinitionComment(table, indexCopies, isOpening, next);
+  }
+
   /** The table may have been restored under another name, or altered through CQL. */
-  private static Table asNowStored(Table defined, StoredTable stored) {
+  private Table asNowStored(StoredTable stored) {
+    int grace = stored.options().gcGraceSeconds();
     return new Table(
-        stored.id(),
+        move == null ? stored.id() : table.id(),
         stored.keyspace(),
-        stored.name(),
-        defined.layout(),
-        defined.keyType(),
-        defined.comparator(),
-        defined.valueType(),
-        defined.columns(),
-        defined.indexes(),
-        defined
+        move == null ? stored.name() : table.name(),
+        table.layout(),
+        table.keyType(),
+        table.comparator(),
+        table.valueType(),
+        table.columns(),
+        table.indexes(),
+        table
             .options()
             .with(
-                defined.options().comment(),
-                stored.options().gcGraceSeconds(),
+                table.options().comment(),
+                // Cassandra holds a negative grace as 0.
+                grace == 0 ? Math.min(0, table.options().gcGraceSeconds()) : grace,
                 stored.options().defaultTtl()));
   }
 }

@@ -3,18 +3,25 @@ package dev.heirloom.gateway;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.type.ListType;
 import com.datastax.oss.driver.api.core.type.MapType;
 import com.datastax.oss.driver.api.core.type.SetType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import dev.heirloom.cql.parse.CqlParser;
 import dev.heirloom.model.Consistency;
+import dev.heirloom.model.Keyspace;
+import dev.heirloom.model.Replication;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.InvalidValueException;
 import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts between the driver's values and Heirloom's. */
 final class DriverValues {
+  private static final Keyspace NO_TYPES = new Keyspace("", Replication.LOCAL);
+
   private DriverValues() {}
 
   static ConsistencyLevel level(Consistency consistency) {
@@ -49,10 +58,10 @@ final class DriverValues {
   }
 
   /** A type from its spelling in CQL, unless it is one that Heirloom lacks. */
-  static Optional<DataType> typeNamed(String spelling) {
+  static Optional<DataType> typeNamed(String spelling, Keyspace keyspace) {
     try {
-      return Optional.of(CqlParser.parseType(spelling));
-    } catch (RequestException e) {
+      return Optional.of(CqlParser.parseType(spelling, keyspace));
+    } catch (RequestException | InvalidValueException e) {
       return Optional.empty();
     }
   }
@@ -73,7 +82,18 @@ final class DriverValues {
           List.of(typeOf(map.getKeyType()), typeOf(map.getValueType())),
           false);
     }
-    return typeNamed(type.asCql(/* includeFrozen= */ true, /* pretty= */ false))
+    if (type instanceof com.datastax.oss.driver.api.core.type.TupleType tuple) {
+      return new TupleType(tuple.getComponentTypes().stream().map(DriverValues::typeOf).toList());
+    }
+    if (type instanceof UserDefinedType user) {
+      return new UserType(
+          requireNonNull(user.getKeyspace()).asInternal(),
+          user.getName().asInternal(),
+          user.getFieldNames().stream().map(CqlIdentifier::asInternal).toList(),
+          user.getFieldTypes().stream().map(DriverValues::typeOf).toList(),
+          true);
+    }
+    return typeNamed(type.asCql(/* includeFrozen= */ true, /* pretty= */ false), NO_TYPES)
         .orElse(ScalarType.BYTES);
   }
 }

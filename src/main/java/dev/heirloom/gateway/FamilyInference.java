@@ -11,6 +11,7 @@ import dev.heirloom.type.ColumnToCollectionType;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.UserType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,18 +26,20 @@ final class FamilyInference {
 
   private FamilyInference() {}
 
-  static Table of(StoredTable stored) {
+  static DefinitionComment of(StoredTable stored) {
     if (!holdsCells(stored)) {
-      return cqlTable(stored);
+      return new DefinitionComment(cqlTable(stored));
     }
-    return DefinitionComment.read(stored).orElseGet(() -> upgradedFamily(stored));
+    return DefinitionComment.read(stored)
+        .orElseGet(() -> new DefinitionComment(upgradedFamily(stored)));
   }
 
   /** Why a {@link FamilyMapping} cannot serve the table, if so. */
   static Optional<String> obstacle(StoredTable stored) {
-    if (stored.isSuper() || stored.columns().stream().anyMatch(column -> column.name().isEmpty())) {
+    if (hasMapOfSubcolumns(stored)) {
       return Optional.of(
-          "CQL hides the timestamps of an upgraded super family; copy it into a new one");
+          "CQL hides the timestamps of a super family that declares subcolumns or has lost its"
+              + " compact storage; copy it into a new one");
     }
     if (!holdsCells(stored)) {
       return Optional.of(
@@ -47,16 +50,19 @@ final class FamilyInference {
     if (DefinitionComment.isOn(stored) && DefinitionComment.read(stored).isEmpty()) {
       return Optional.of("the Thrift definition in its comment is damaged; restore the comment");
     }
-    if (stored.isStaticCompact()) {
-      return Optional.of(
-          "Cassandra hides its undeclared columns until you run ALTER TABLE %s DROP COMPACT STORAGE"
-              .formatted(stored.cql()));
-    }
     if (!stored.isDense() && !stored.columns().stream().allMatch(FamilyInference::isAddressable)) {
       return Optional.of(
           "CQL cannot address a declared column whose name is not UTF-8; copy it into a new family");
     }
     return Optional.empty();
+  }
+
+  /** Whether Thrift clients have used it, or could have. */
+  static boolean isThrifts(StoredTable stored) {
+    return stored.isDense()
+        || stored.isStaticCompact()
+        || hasMapOfSubcolumns(stored)
+        || holdsCells(stored);
   }
 
   /** Whether it is compact, or has the columns that remain after DROP COMPACT STORAGE. */
@@ -65,11 +71,11 @@ final class FamilyInference {
     List<StoredColumn> clustering = stored.columns(Role.CLUSTERING);
     if (values.size() != 1
         || clustering.isEmpty()
-        || stored.isSuper()
+        || hasMapOfSubcolumns(stored)
         || !stored.columns().stream().allMatch(StoredColumn::hasThriftType)) {
       return false;
     }
-    if (stored.isDense() || stored.isStaticCompact()) {
+    if (stored.isDense() || stored.isStaticCompact() || stored.isSuper()) {
       return true;
     }
     DataType nameType = clustering.get(0).type();
@@ -93,9 +99,10 @@ final class FamilyInference {
       }
     }
     stored.columns(Role.STATIC).forEach(column -> columns.add(column.as(Role.REGULAR)));
+    Layout plain = isStatic ? Layout.STATIC : Layout.DENSE;
     return table(
             stored,
-            isStatic ? Layout.STATIC : Layout.DENSE,
+            stored.isSuper() ? Layout.SUPER : plain,
             stored.splitsNames() ? new CompositeType(nameTypes) : nameTypes.get(0),
             typesOf(stored, Role.REGULAR).get(0))
         .withColumns(columns);
@@ -109,6 +116,8 @@ final class FamilyInference {
     for (StoredColumn column : stored.columns()) {
       if (column.type() instanceof CollectionType collection && !collection.frozen()) {
         collections.put(column.name(), collection);
+      } else if (column.type() instanceof UserType user && !user.frozen()) {
+        collections.put(column.name(), UserType.FIELD_CELLS);
       }
     }
     if (!collections.isEmpty()) {
@@ -126,8 +135,8 @@ final class FamilyInference {
     stored
         .indexes()
         .forEach(
-            (column, name) ->
-                indexes.add(new Index(name, column.name(), Index.Target.VALUES, Map.of())));
+            (column, index) ->
+                indexes.add(new Index(index.name(), column.name(), Index.Target.VALUES, Map.of())));
     return new Table(
         stored.id(),
         stored.keyspace(),
@@ -143,6 +152,10 @@ final class FamilyInference {
 
   private static List<DataType> typesOf(StoredTable stored, Role role) {
     return stored.columns(role).stream().map(StoredColumn::type).toList();
+  }
+
+  private static boolean hasMapOfSubcolumns(StoredTable stored) {
+    return stored.columns().stream().anyMatch(column -> column.name().isEmpty());
   }
 
   private static boolean hasGeneratedName(StoredColumn column) {

@@ -4,6 +4,7 @@ import static dev.heirloom.gateway.DriverErrors.unsupported;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import dev.heirloom.model.Change;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Slice;
@@ -15,7 +16,9 @@ import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,17 +30,20 @@ final class FamilyMapping {
   private static final CollectionType BLOBS =
       new CollectionType(CollectionType.Kind.LIST, List.of(ScalarType.BYTES), true);
 
+  private final DefinitionComment definition;
   private final Table table;
   private final StoredTable stored;
   private final List<StoredColumn> key;
   private final List<StoredColumn> clustering;
   private final StoredColumn value;
   private final List<StoredColumn> declared;
+  private final Map<Bytes, StoredColumn> copies;
   private final SliceCutter cutter;
   private final RowWeight weight;
 
-  FamilyMapping(Table table, StoredTable stored, RowWeight weight) {
-    this.table = table;
+  FamilyMapping(DefinitionComment definition, StoredTable stored, RowWeight weight) {
+    this.definition = definition;
+    this.table = definition.table();
     this.stored = stored;
     this.weight = weight;
     key = stored.columns(Role.PARTITION_KEY);
@@ -49,6 +55,14 @@ final class FamilyMapping {
             .filter(column -> !stored.isDense())
             .sorted(Comparator.comparing(StoredColumn::name, table.comparator()))
             .toList();
+    copies = new TreeMap<>(table.comparator());
+    definition
+        .indexCopies()
+        .forEach(
+            (name, copy) ->
+                stored.copyColumns().stream()
+                    .filter(column -> column.shownName().equals(copy))
+                    .forEach(column -> copies.put(name, column)));
     cutter =
         new SliceCutter(
             clustering.stream().map(StoredColumn::type).toList(),
@@ -60,12 +74,21 @@ final class FamilyMapping {
     return columns.stream().map(StoredColumn::cql).collect(joining(", "));
   }
 
+  DefinitionComment definition() {
+    return definition;
+  }
+
   Table table() {
     return table;
   }
 
   StoredTable stored() {
     return stored;
+  }
+
+  /** While compact storage is being dropped, some nodes may still have it. */
+  CqlBuilder.View view() {
+    return definition.isOpening() ? CqlBuilder.View.NON_COMPACT : stored.view();
   }
 
   RowWeight weight() {
@@ -95,7 +118,25 @@ final class FamilyMapping {
   }
 
   Optional<StoredColumn> declared(Bytes name) {
-    return declaredIn(List.of(Slice.only(name))).stream().findAny();
+    return declared.isEmpty()
+        ? Optional.empty()
+        : declaredIn(List.of(Slice.only(name))).stream().findAny();
+  }
+
+  /** The static columns that hold copies of indexed cells, by those cells' names. */
+  Map<Bytes, StoredColumn> copies() {
+    return copies;
+  }
+
+  /** The column through whose index rows can be found by this cell, if there is one to use now. */
+  Optional<StoredColumn> indexedColumn(Bytes name) {
+    // A copy is complete only once the definition has its index.
+    boolean isCopied =
+        copies.containsKey(name)
+            && table.indexes().stream()
+                .anyMatch(index -> table.comparator().compare(index.column(), name) == 0);
+    return Optional.ofNullable(isCopied ? copies.get(name) : columnOf(name))
+        .filter(column -> stored.indexes().containsKey(column) && !definition.isOpening());
   }
 
   /** The column that holds the value of the cell with this name. */
@@ -105,6 +146,10 @@ final class FamilyMapping {
 
   List<ClusteringRange> spansOf(List<Slice> slices) {
     return cutter.cut(slices);
+  }
+
+  List<ClusteringRange> spansOf(Change.DeleteSlice deletion) {
+    return cutter.cut(deletion);
   }
 
   /** A name's value for each clustering column that it reaches. */

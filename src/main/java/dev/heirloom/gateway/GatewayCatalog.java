@@ -1,17 +1,17 @@
 package dev.heirloom.gateway;
 
-import static java.util.Objects.requireNonNull;
-
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.Node;
+import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
+import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Catalog;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -24,31 +24,27 @@ import org.slf4j.LoggerFactory;
  * gateway sees it.
  */
 final class GatewayCatalog implements Catalog {
+  static final Duration LEASE = Duration.ofMillis(200);
+
   private static final Logger LOG = LoggerFactory.getLogger(GatewayCatalog.class);
-  private static final Duration LEASE = Duration.ofMillis(200);
-
-  /** Every request waits for this query, so a node that hangs must not hold it for long. */
-  private static final SimpleStatement VERSION =
-      SimpleStatement.newInstance("SELECT schema_version FROM system.local WHERE key = 'local'")
-          .setIdempotent(true)
-          .setTimeout(DriverSetup.PROBE_LIMIT);
-
-  private static final SimpleStatement PATIENT_VERSION =
-      VERSION.setTimeout(DriverSetup.REQUEST_LIMIT);
 
   private final ClusterSession cluster;
+  private final ClusterNodes nodes;
+  private final SchemaEditor editor;
   private final Object changing = new Object();
   private volatile ClusterSchema snapshot;
   private volatile long leaseStart;
-  private boolean failing;
+  private volatile boolean failing;
 
   /** The node that last answered. Asking it again avoids any node that hangs. */
   private @Nullable Node source;
 
-  GatewayCatalog(ClusterSession cluster) {
+  GatewayCatalog(ClusterSession cluster, Partitioner partitioner) {
     this.cluster = cluster;
+    nodes = new ClusterNodes(cluster);
     leaseStart = System.nanoTime();
-    snapshot = load(cluster, cluster.execute(PATIENT_VERSION), null);
+    snapshot = load(cluster, nodes.askSchemaVersion(null, DriverSetup.REQUEST_LIMIT), null);
+    editor = new SchemaEditor(cluster, this, partitioner);
   }
 
   @Override
@@ -58,34 +54,38 @@ final class GatewayCatalog implements Catalog {
 
   @Override
   public Schema change(UnaryOperator<Schema> change) {
+    Schema changed;
     synchronized (changing) {
       ClusterSchema before = reload();
       Schema wanted = change.apply(before.schema());
-      List<String> statements = SchemaStatements.between(before, wanted);
-      ClusterSchema after = alter(statements.stream().map(SimpleStatement::newInstance).toList());
-      return after.schema();
+      changed = alter(new SchemaStatements(editor).between(before, wanted)).schema();
+      logDrops(before.schema(), changed);
     }
+    return changed;
   }
 
-  /** Runs schema statements in order, and returns when all gateways may rely on them. */
-  ClusterSchema alter(List<? extends Statement<?>> statements) {
+  @Override
+  public Map<UUID, List<String>> otherVersions() {
+    Map<UUID, List<String>> versions = new HashMap<>(nodes.bySchemaVersion());
+    versions.remove(schema().version());
+    return versions;
+  }
+
+  /** Runs a client's schema statement, and returns when all gateways may rely on it. */
+  ClusterSchema run(String statement) {
     synchronized (changing) {
-      ClusterSchema before = snapshot;
-      for (int i = 0; i < statements.size(); i++) {
-        try {
-          // The driver returns once the nodes agree.
-          cluster.execute(statements.get(i).setTimeout(DriverSetup.SCHEMA_LIMIT));
-        } catch (RequestException e) {
-          throw i == 0 ? e : DriverErrors.partly(e, "the earlier steps of this change were made");
-        }
-      }
-      ClusterSession.pause(LEASE);
-      ClusterSchema after = reload();
-      new IndexBuilds(cluster).awaitNew(before, after);
+      ClusterSchema before = reload();
+      ClusterSchema after = alter(List.of(() -> editor.run(statement)));
+      logDrops(before.schema(), after.schema());
       return after;
     }
   }
 
+  SchemaEditor editor() {
+    return editor;
+  }
+
+  /** The schema, or while Cassandra does not answer the last one that is known. */
   ClusterSchema current() {
     long now = System.nanoTime();
     if (hasLapsedBy(now)) {
@@ -94,8 +94,60 @@ final class GatewayCatalog implements Catalog {
     return snapshot;
   }
 
+  /** The schema, or a failure. An old super family may have moved while Cassandra was silent. */
+  ClusterSchema confirmed() {
+    ClusterSchema known = current();
+    return failing ? reload() : known;
+  }
+
+  /** Where a family is read. */
   FamilyMapping family(Table table) {
-    return snapshot.family(table);
+    return route(table).first();
+  }
+
+  ClusterSchema.Route route(Table table) {
+    ClusterSchema.Route route = snapshot.route(table);
+    if (route.first().stored().isSuper()) {
+      route = confirmed().route(table);
+    }
+    StoredTable stored = route.first().stored();
+    if (stored.view() != CqlBuilder.View.EITHER && nodes.anyIsUpgraded()) {
+      throw DriverErrors.unsupported(
+          table,
+          stored.isSuper()
+              ? "only Cassandra 3.11 can read a super family that heirloom upgrade-prepare has not moved"
+              : "from 4.0 on, Cassandra hides its undeclared columns until heirloom upgrade-prepare has run DROP COMPACT STORAGE");
+    }
+    return route;
+  }
+
+  synchronized ClusterSchema reload() {
+    read(null, DriverSetup.REQUEST_LIMIT);
+    return snapshot;
+  }
+
+  private ClusterSchema alter(List<Runnable> steps) {
+    ClusterSchema before = snapshot;
+    if (steps.isEmpty()) {
+      return before;
+    }
+    editor.checkOneRelease();
+    for (int i = 0; i < steps.size(); i++) {
+      try {
+        steps.get(i).run();
+      } catch (RequestException e) {
+        throw i == 0 ? e : DriverErrors.partly(e, "the earlier steps of this change were made");
+      }
+    }
+    ClusterSchema after = editor.publish();
+    editor.awaitNewIndexes(before, after);
+    return after;
+  }
+
+  private static void logDrops(Schema before, Schema after) {
+    before.tables().stream()
+        .filter(table -> after.findTable(table.keyspace(), table.name()).isEmpty())
+        .forEach(table -> LOG.info("{} was dropped by {}", table, CallContext.current().caller()));
   }
 
   private boolean hasLapsedBy(long time) {
@@ -108,13 +160,9 @@ final class GatewayCatalog implements Catalog {
     if (!hasLapsedBy(arrival)) {
       return;
     }
-    long asked = System.nanoTime();
     try {
-      AsyncResultSet version = cluster.execute(VERSION.setNode(source));
-      snapshot = load(cluster, version, snapshot);
-      source = version.getExecutionInfo().getCoordinator();
-      leaseStart = asked;
-      failing = false;
+      // Every request waits for this query, so a node that hangs must not hold it for long.
+      read(source, DriverSetup.PROBE_LIMIT);
     } catch (RequestException e) {
       if (!failing) {
         LOG.warn("Cannot read Cassandra's schema: {}", e.getMessage());
@@ -125,19 +173,23 @@ final class GatewayCatalog implements Catalog {
     }
   }
 
-  private synchronized ClusterSchema reload() {
-    snapshot = load(cluster, cluster.execute(PATIENT_VERSION), snapshot);
-    return snapshot;
+  private void read(@Nullable Node node, Duration limit) {
+    long asked = System.nanoTime();
+    AsyncResultSet version = nodes.askSchemaVersion(node, limit);
+    snapshot = load(cluster, version, snapshot);
+    source = version.getExecutionInfo().getCoordinator();
+    leaseStart = asked;
+    failing = false;
   }
 
   /** Reads the schema from the node that told its version, unless that version is known. */
   private static ClusterSchema load(
       ClusterSession cluster, AsyncResultSet answer, @Nullable ClusterSchema known) {
-    UUID version = requireNonNull(requireNonNull(answer.one()).getUuid(0));
+    UUID version = ClusterNodes.versionIn(answer);
     if (known != null && known.schema().version().equals(version)) {
       return known;
     }
-    Node node = answer.getExecutionInfo().getCoordinator();
-    return new ClusterSchema(version, new SchemaReader(cluster, node));
+    return new ClusterSchema(
+        version, new SchemaReader(cluster, answer.getExecutionInfo().getCoordinator()));
   }
 }

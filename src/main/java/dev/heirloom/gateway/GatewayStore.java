@@ -14,6 +14,7 @@ import dev.heirloom.model.RowMutation;
 import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Catalog;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.IndexLookup.Hit;
@@ -26,9 +27,16 @@ import dev.heirloom.store.Topology;
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The store that is a Cassandra 5 cluster. Any number of gateways may share one cluster. */
+/**
+ * The store that is a cluster of Cassandra 3.11 to 5.0. Any number of gateways may share one
+ * cluster.
+ */
 public final class GatewayStore implements Store {
+  private static final Logger LOG = LoggerFactory.getLogger(GatewayStore.class);
+
   private final ClusterSession cluster;
   private final GatewayCatalog catalog;
   private final Ring ring;
@@ -36,13 +44,19 @@ public final class GatewayStore implements Store {
   GatewayStore(ClusterSession cluster) {
     this.cluster = cluster;
     ring = GatewayRing.of(cluster);
-    catalog = new GatewayCatalog(cluster);
+    catalog = new GatewayCatalog(cluster, ring.partitioner());
   }
 
   /** Connects and reads the schema, or says in one line why it cannot. */
   public static GatewayStore connect(ClusterSettings settings) throws IOException {
-    ClusterSession cluster = new ClusterSession(DriverSetup.open(settings));
+    ClusterSession cluster = ClusterSession.open(settings);
     try {
+      for (String line : new ClusterNodes(cluster).releaseLines()) {
+        if (line.matches("[12]\\..*|3\\.\\d|3\\.10")) {
+          throw RequestException.invalid(
+              "a node runs Cassandra " + line + "; upgrade it to 3.11 first");
+        }
+      }
       return new GatewayStore(cluster);
     } catch (RequestException e) {
       cluster.close();
@@ -50,9 +64,17 @@ public final class GatewayStore implements Store {
     }
   }
 
-  /** An engine that forwards CQL to the cluster, and answers for the system tables itself. */
+  /** An engine that runs CQL on families itself, and forwards that on CQL tables. */
   QueryEngine queryEngine(Timestamps clock, Topology topology) {
     return new ForwardingEngine(cluster, catalog, new StoreEngine(this, clock, topology));
+  }
+
+  ClusterNodes nodes() {
+    return new ClusterNodes(cluster);
+  }
+
+  SchemaEditor editor() {
+    return catalog.editor();
   }
 
   @Override
@@ -90,9 +112,14 @@ public final class GatewayStore implements Store {
 
   @Override
   public Cursor<Hit> lookUp(Table table, Index index, Bytes term, KeyRange range) {
+    return lookUp(table, index, term, range, Consistency.LOCAL_QUORUM);
+  }
+
+  @Override
+  public Cursor<Hit> lookUp(
+      Table table, Index index, Bytes term, KeyRange range, Consistency consistency) {
     List<Filter> matching = List.of(new Filter(index.column(), Filter.Operator.EQ, term));
-    return new KeyFinder(
-            cluster, ring.partitioner(), catalog.family(table), Consistency.LOCAL_QUORUM)
+    return new KeyFinder(cluster, ring.partitioner(), catalog.family(table), consistency)
         .keys(range, matching)
         .map(key -> new Hit(key, index.column()));
   }
@@ -105,21 +132,48 @@ public final class GatewayStore implements Store {
   @Override
   public CasResult compareAndSet(
       Condition condition, RowMutation mutation, Consistency serial, Consistency commit) {
-    FamilyMapping family = catalog.family(mutation.table());
-    return new PaxosWrite(cluster, family, mutation.key(), serial, commit)
-        .run(condition, mutation.changes());
+    ClusterSchema.Route route = catalog.route(mutation.table());
+    if (route.second() != null || route.first().stored().isSuper()) {
+      throw DriverErrors.unsupported(
+          mutation.table(),
+          "a super family takes conditions once heirloom upgrade-prepare has moved it");
+    }
+    CasResult result =
+        new PaxosWrite(cluster, route.first(), mutation.key(), serial, commit)
+            .run(condition, mutation.changes());
+    ClusterSchema now = catalog.current();
+    if (result.applied()
+        && now.isFamily(mutation.table())
+        && !route.covers(now.route(mutation.table()))) {
+      // An index was added meanwhile, and the copy that fills it may have passed this row.
+      FamilyMapping family = now.family(mutation.table());
+      try {
+        editor()
+            .fillIndexCopies(
+                family,
+                Cursor.over(List.of(mutation.key())),
+                family.copies().keySet(),
+                Consistency.ALL);
+      } catch (RequestException e) {
+        throw DriverErrors.partly(e, "the write was applied");
+      }
+    }
+    return result;
   }
 
   @Override
   public void truncate(Table table) {
-    cluster.execute(
-        SimpleStatement.newInstance("TRUNCATE " + StoredTable.cql(table.keyspace(), table.name()))
-            .setTimeout(DriverSetup.SCHEMA_LIMIT));
+    for (StoredTable stored : catalog.confirmed().allStored(table)) {
+      cluster.execute(
+          SimpleStatement.newInstance("TRUNCATE " + stored.cql())
+              .setTimeout(DriverSetup.SCHEMA_LIMIT));
+    }
+    LOG.info("{} was truncated by {}", table, CallContext.current().caller());
   }
 
   @Override
   public boolean isWritable() {
-    return cluster.anyNodeAnswers();
+    return nodes().anyAnswers();
   }
 
   @Override

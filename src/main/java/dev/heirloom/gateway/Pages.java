@@ -1,21 +1,27 @@
 package dev.heirloom.gateway;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.datastax.oss.driver.api.core.cql.ColumnDefinitions;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
+import dev.heirloom.model.RequestException;
+import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Cursor;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a query, in pages that are each sized by the one before. */
+/**
+ * The rows of a query, in pages that are each sized by the one before. A page on which a replica
+ * gives up, for its bytes or its tombstones, is asked for again as a smaller one.
+ */
 final class Pages implements Cursor<Row> {
+  private static final int SHRINKING = 8;
+
   private final ClusterSession cluster;
   private final Statement<?> select;
   private final @Nullable RowWeight weight;
-  private final int largestPage;
   private final CompletionStage<AsyncResultSet> first;
   private @Nullable AsyncResultSet page;
+  private int largestPage;
   private int size;
   private int fittingSize;
 
@@ -39,25 +45,24 @@ final class Pages implements Cursor<Row> {
     first = cluster.send(select.setPageSize(size));
   }
 
-  ColumnDefinitions columns() {
-    return current().getColumnDefinitions();
-  }
-
   @Override
   public @Nullable Row next() {
     AsyncResultSet rows = current();
     while (rows.remaining() == 0 && rows.hasMorePages()) {
+      if (weight != null) {
+        CallContext.current().checkClient();
+      }
       rows = fetch(select.setPagingState(rows.getExecutionInfo().getPagingState()));
     }
     return rows.one();
   }
 
   /** A first page that was too cautious is fetched again, since only one page is one snapshot. */
-  private AsyncResultSet current() {
+  AsyncResultSet current() {
     if (page != null) {
       return page;
     }
-    AsyncResultSet rows = take(ClusterSession.await(first));
+    AsyncResultSet rows = take(select, first);
     while (rows.hasMorePages()
         && size < largestPage
         && fittingSize >= Math.min(2 * size, largestPage)) {
@@ -68,13 +73,29 @@ final class Pages implements Cursor<Row> {
 
   private AsyncResultSet fetch(Statement<?> request) {
     size = fittingSize;
-    return take(cluster.execute(request.setPageSize(size)));
+    return take(request, cluster.send(request.setPageSize(size)));
   }
 
-  private AsyncResultSet take(AsyncResultSet rows) {
+  private AsyncResultSet take(Statement<?> request, CompletionStage<AsyncResultSet> answer) {
+    AsyncResultSet rows;
+    try {
+      rows = cluster.await(answer);
+    } catch (RequestException e) {
+      boolean canShrink =
+          size > 1 && size < Integer.MAX_VALUE && Boolean.TRUE.equals(request.isIdempotent());
+      if (!canShrink || !DriverErrors.isReadFailure(e)) {
+        throw e;
+      }
+      largestPage = Math.max(1, size / SHRINKING);
+      fittingSize = largestPage;
+      return fetch(request);
+    }
     if (weight != null && rows.remaining() > 0) {
+      // A page of an old super family counts super columns, and has a row for each subcolumn.
       long rowBytes =
-          Math.max(1, rows.getExecutionInfo().getResponseSizeInBytes() / rows.remaining());
+          Math.max(
+              1,
+              rows.getExecutionInfo().getResponseSizeInBytes() / Math.min(size, rows.remaining()));
       weight.note(rowBytes);
       fittingSize = Math.min(RowWeight.rowsPerPage(rowBytes), largestPage);
     }

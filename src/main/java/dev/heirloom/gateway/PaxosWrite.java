@@ -2,7 +2,7 @@ package dev.heirloom.gateway;
 
 import static dev.heirloom.gateway.DriverErrors.unsupported;
 
-import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.DefaultBatchType;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Condition;
@@ -31,6 +31,14 @@ record PaxosWrite(
     Consistency commit) {
   private static final CasResult APPLIED = new CasResult(true, List.of());
   private static final int LONGEST_PAUSE_MILLIS = 50;
+
+  /** Whether the table has room for a {@link RowLock}. */
+  static boolean holdsLocks(FamilyMapping family) {
+    return !family.stored().isDense()
+        && !family.stored().splitsNames()
+        && family.clustering().get(0).type().accepts(RowLock.NAME)
+        && family.value().type().accepts(RowLock.newHolder());
+  }
 
   CasResult run(Condition condition, List<Change> changes) {
     if (!changes.stream().allMatch(PaxosWrite::isAtTheChosenTime)) {
@@ -103,14 +111,18 @@ record PaxosWrite(
   private boolean apply(List<CqlBuilder> conditions, List<Change> changes) {
     List<CqlBuilder> batch = new ArrayList<>(conditions);
     batch.addAll(statements().of(changes));
-    return cluster
-        .execute(
-            cluster
-                .batch(BatchType.UNLOGGED, batch)
-                .setSerialConsistencyLevel(DriverValues.level(serial))
-                .setConsistencyLevel(DriverValues.level(commit))
-                .setIdempotent(false))
-        .wasApplied();
+    ClusterSession session = cluster.showing(family.view());
+    try {
+      return session
+          .execute(
+              Batches.of(session, DefaultBatchType.UNLOGGED, batch)
+                  .setSerialConsistencyLevel(DriverValues.level(serial))
+                  .setConsistencyLevel(DriverValues.level(commit))
+                  .setIdempotent(false))
+          .wasApplied();
+    } catch (RequestException e) {
+      throw DriverErrors.ofConditional(e, commit);
+    }
   }
 
   private List<Cell> read(Condition condition) {
@@ -144,13 +156,16 @@ record PaxosWrite(
 
     /** A lock for one attempt, or a refusal if the table has no room for it. */
     static RowLock on(FamilyMapping family) {
-      RowLock lock = new RowLock(Bytes.ofUtf8(UUID.randomUUID().toString()));
-      if (family.stored().isDense() || family.stored().splitsNames() || !lock.fits(family)) {
+      if (!holdsLocks(family)) {
         throw DriverErrors.unsupported(
             family.table(),
             "CQL cannot test atomically that a row of this table is absent; expect a column instead");
       }
-      return lock;
+      return new RowLock(newHolder());
+    }
+
+    static Bytes newHolder() {
+      return Bytes.ofUtf8(UUID.randomUUID().toString());
     }
 
     Change take() {
@@ -159,11 +174,6 @@ record PaxosWrite(
 
     Change release() {
       return new Change.Delete(NAME, 0);
-    }
-
-    private boolean fits(FamilyMapping family) {
-      return family.clustering().get(0).type().accepts(NAME)
-          && family.value().type().accepts(holder);
     }
   }
 }

@@ -1,7 +1,9 @@
 package dev.heirloom.gateway;
 
 import static dev.heirloom.gateway.DriverErrors.unsupported;
+import static java.util.Objects.requireNonNull;
 
+import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Slice;
@@ -13,7 +15,6 @@ import dev.heirloom.type.DynamicCompositeType;
 import dev.heirloom.type.ReversedType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,20 +26,60 @@ import org.jspecify.annotations.Nullable;
  */
 record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
     implements Change.Visitor<List<CqlBuilder>> {
+  /** The write that makes another cell like one that was just read, whose TTL is the time left. */
+  static Change.Put putOf(Cell cell) {
+    return new Change.Put(cell.name(), cell.value(), cell.timestamp(), cell.ttl());
+  }
+
   List<CqlBuilder> of(List<Change> changes) {
-    return changes.stream()
-        .flatMap(change -> change.accept(this).stream())
-        .collect(Collectors.toCollection(ArrayList::new));
+    List<CqlBuilder> statements = new ArrayList<>();
+    changes.forEach(change -> statements.addAll(change.accept(this)));
+    return statements;
   }
 
   @Override
   public List<CqlBuilder> delete(Change.Delete delete) {
-    return delete(Slice.only(delete.name()), delete.timestamp());
+    return deleteSlice(new Change.DeleteSlice(Slice.only(delete.name()), delete.timestamp()));
   }
 
   @Override
-  public List<CqlBuilder> deleteSlice(Change.DeleteSlice delete) {
-    return delete(delete.slice(), delete.timestamp());
+  public List<CqlBuilder> deleteSlice(Change.DeleteSlice deletion) {
+    long timestamp = deletion.timestamp();
+    if (deletion.slice().equals(Slice.ALL)) {
+      return List.of(delete("", timestamp).add(family.where(key)));
+    }
+    checkCanFlush(deletion.slice().first());
+    checkCanFlush(deletion.slice().last());
+    List<CqlBuilder> statements = new ArrayList<>();
+    for (ClusteringRange span : family.spansOf(deletion)) {
+      statements.add(delete(span, timestamp));
+    }
+    List<StoredColumn> statics = new ArrayList<>(family.declaredIn(List.of(deletion.slice())));
+    statics.removeIf(column -> !covers(deletion, column.name()));
+    family
+        .copies()
+        .forEach(
+            (name, copy) -> {
+              if (covers(deletion, name)) {
+                statics.add(copy);
+              }
+            });
+    if (!statics.isEmpty()) {
+      statements.add(delete(FamilyMapping.list(statics), timestamp).add(family.where(key)));
+    }
+    return statements;
+  }
+
+  private boolean covers(Change.DeleteSlice deletion, Bytes name) {
+    Slice slice = deletion.slice();
+    DataType order = family.table().comparator();
+    return slice.contains(name, order)
+        && !(deletion.sparesFirst()
+            && slice.first() != null
+            && order.compare(slice.first(), name) == 0)
+        && !(deletion.sparesLast()
+            && slice.last() != null
+            && order.compare(slice.last(), name) == 0);
   }
 
   /** A statement that changes nothing, and fails its batch unless the cell has this value. */
@@ -59,23 +100,37 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
     return expected == null ? statement.add(" = null") : statement.add(" = ?", expected);
   }
 
-  /** An UPDATE, since an INSERT would leave a marker behind that outlives the cell. */
   @Override
   public List<CqlBuilder> put(Change.Put put) {
     checkCanFlush(put.name());
     family.weight().note(put.value().length());
-    CqlBuilder update =
-        update()
-            .add(usingTimestamp(put.timestamp()))
-            .add(stamped ? " AND TTL ?" : " USING TTL ?", Bytes.ofInt(put.ttl()))
-            .add(" SET " + family.columnOf(put.name()).cql() + " = ?", put.value())
-            .add(family.where(key, put.name()));
+    CqlBuilder update = set(family.columnOf(put.name()), put).add(family.where(key, put.name()));
+    if (family.stored().splitsNames()
+        && family.split(put.name()).size() < family.clustering().size()) {
+      update.needing(CqlBuilder.View.COMPACT);
+    }
+    if (family.copies().containsKey(put.name())) {
+      return List.of(update, copy(put));
+    }
     if (put.ttl() == 0 || family.declared(put.name()).isEmpty()) {
       return List.of(update);
     }
     // A value from before the name was declared must not come back when this one expires.
     ClusteringRange undeclared = new ClusteringRange.Names(List.of(), List.of(put.name()));
     return List.of(update, delete(undeclared, put.timestamp()));
+  }
+
+  /** Sets the copy of an indexed cell, and not the cell itself. */
+  CqlBuilder copy(Change.Put put) {
+    return set(requireNonNull(family.copies().get(put.name())), put).add(family.where(key));
+  }
+
+  /** An UPDATE, since an INSERT would leave a marker behind that outlives the cell. */
+  private CqlBuilder set(StoredColumn column, Change.Put put) {
+    return update()
+        .add(usingTimestamp(put.timestamp()))
+        .add(stamped ? " AND TTL ?" : " USING TTL ?", Bytes.ofInt(put.ttl()))
+        .add(" SET " + column.cql() + " = ?", put.value());
   }
 
   @Override
@@ -92,27 +147,19 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
             .add(family.where(key, increment.name())));
   }
 
-  private List<CqlBuilder> delete(Slice slice, long timestamp) {
-    if (slice.equals(Slice.ALL)) {
-      return List.of(delete("", timestamp).add(family.where(key)));
-    }
-    checkCanFlush(slice.first());
-    checkCanFlush(slice.last());
-    List<CqlBuilder> statements = new ArrayList<>();
-    for (ClusteringRange span : family.spansOf(List.of(slice))) {
-      statements.add(delete(span, timestamp));
-    }
-    List<StoredColumn> declared = family.declaredIn(List.of(slice));
-    if (!declared.isEmpty()) {
-      statements.add(delete(FamilyMapping.list(declared), timestamp).add(family.where(key)));
-    }
-    return statements;
-  }
-
   private CqlBuilder delete(ClusteringRange span, long timestamp) {
     String value = family.value().cql();
+    boolean isOldSuper = family.stored().isSuper();
+    if (isOldSuper
+        && span instanceof ClusteringRange.Range range
+        && !range.prefix().isEmpty()
+        && (range.lower() != null || range.upper() != null)) {
+      throw unsupported(
+          family.table(),
+          "Cassandra 3.11 cannot delete a range of subcolumns until heirloom upgrade-prepare has moved the family");
+    }
     if (!(span instanceof ClusteringRange.ShortName)) {
-      return delete(span instanceof ClusteringRange.Names ? value : "", timestamp)
+      return delete(span instanceof ClusteringRange.Names && !isOldSuper ? value : "", timestamp)
           .add(family.where(key, span));
     }
     if (family.table().isCounter()) {
@@ -122,16 +169,18 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
     return update()
         .add(usingTimestamp(timestamp))
         .add(" SET " + value + " = null")
-        .add(family.where(key, span));
+        .add(family.where(key, span))
+        .needing(CqlBuilder.View.COMPACT);
   }
 
   private CqlBuilder delete(String columns, long timestamp) {
     return new CqlBuilder("DELETE " + columns + " FROM " + family.stored().cql())
+        .needing(family.view())
         .add(usingTimestamp(timestamp));
   }
 
   private CqlBuilder update() {
-    return new CqlBuilder("UPDATE " + family.stored().cql());
+    return new CqlBuilder("UPDATE " + family.stored().cql()).needing(family.view());
   }
 
   private CqlBuilder usingTimestamp(long timestamp) {
@@ -143,7 +192,7 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
   private RequestException shortCounterName() {
     return unsupported(
         family.table(),
-        "Cassandra 5 cannot change a counter whose name lacks components; copy it into a new family");
+        "CQL cannot change a counter whose name lacks components; copy it into a new family");
   }
 
   /**

@@ -1,9 +1,10 @@
 package dev.heirloom.gateway;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.time.Duration;
+import java.util.function.LongSupplier;
 
 /**
- * How heavy the CQL rows of one table can be, judged by those read and written so far. CQL pages by
+ * How heavy the CQL rows of one table can be, judged by those read and written lately. CQL pages by
  * rows and not by bytes, so this decides how much to ask for at a time.
  */
 final class RowWeight {
@@ -13,16 +14,35 @@ final class RowWeight {
   /** Stands until a row has been seen. */
   private static final long CAUTIOUS_GUESS = 1 << 20;
 
-  private final AtomicLong heaviest = new AtomicLong();
+  /** A heavy row counts half as much after this long, so that a lone one is forgotten. */
+  private static final long HALF_LIFE_NANOS = Duration.ofSeconds(10).toNanos();
+
+  private final LongSupplier nanoTime;
+  private volatile Sighting heaviest;
+  private volatile long latest;
+
+  private record Sighting(long bytes, long time) {
+    long bytesAt(long now) {
+      return bytes >> Math.max(0, Math.min((now - time) / HALF_LIFE_NANOS, Long.SIZE - 1));
+    }
+  }
+
+  RowWeight(LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
+    heaviest = new Sighting(0, nanoTime.getAsLong());
+  }
 
   /** How many rows of this weight make a page. */
   static int rowsPerPage(long rowBytes) {
     return (int) Math.max(1, Math.min(PAGE_BYTES / rowBytes, ClusterSession.PAGE_SIZE));
   }
 
+  /** Of two threads that note at once, either may win: the weight is only an estimate. */
   void note(long rowBytes) {
-    if (rowBytes > heaviest.get()) {
-      heaviest.accumulateAndGet(rowBytes, Math::max);
+    long now = nanoTime.getAsLong();
+    latest = rowBytes;
+    if (rowBytes > heaviest.bytesAt(now)) {
+      heaviest = new Sighting(rowBytes, now);
     }
   }
 
@@ -37,7 +57,7 @@ final class RowWeight {
   }
 
   private long expected() {
-    long seen = heaviest.get();
+    long seen = Math.max(latest, heaviest.bytesAt(nanoTime.getAsLong()));
     return seen == 0 ? CAUTIOUS_GUESS : seen;
   }
 }

@@ -8,50 +8,56 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The CQL that turns one schema into another. */
-final class SchemaStatements {
-  private SchemaStatements() {}
-
+/** The steps that turn one schema into another. */
+record SchemaStatements(SchemaEditor editor) {
   /** Throws before anything is changed if a step has no form in CQL. */
-  static List<String> between(ClusterSchema before, Schema after) {
+  List<Runnable> between(ClusterSchema before, Schema after) {
     Map<String, Keyspace> old = before.schema().userKeyspaces();
-    List<String> statements = new ArrayList<>();
+    List<Runnable> steps = new ArrayList<>();
     for (String name : old.keySet()) {
       if (!after.userKeyspaces().containsKey(name)) {
-        statements.add("DROP KEYSPACE " + CqlBuilder.identifier(name));
+        steps.add(running("DROP KEYSPACE " + CqlBuilder.identifier(name)));
       }
     }
     for (Keyspace keyspace : after.userKeyspaces().values()) {
       Keyspace was = old.get(keyspace.name());
       if (was == null) {
-        statements.add("CREATE " + definition(keyspace));
+        steps.add(running("CREATE " + definition(keyspace)));
       } else if (!definition(was).equals(definition(keyspace))) {
-        statements.add("ALTER " + definition(keyspace));
+        steps.add(running("ALTER " + definition(keyspace)));
       }
-      addTables(before, was == null ? Map.of() : was.tables(), keyspace.tables(), statements);
+      addTables(before, was == null ? Map.of() : was.tables(), keyspace.tables(), steps);
     }
-    return statements;
+    return steps;
   }
 
-  private static void addTables(
+  private void addTables(
       ClusterSchema before,
       Map<String, Table> old,
       Map<String, Table> wanted,
-      List<String> statements) {
+      List<Runnable> steps) {
     for (Table was : old.values()) {
       Table table = wanted.get(was.name());
       if (table == null || !table.id().equals(was.id())) {
-        statements.add("DROP TABLE " + before.stored(was).cql());
+        before.allStored(was).forEach(stored -> steps.add(running("DROP TABLE " + stored.cql())));
       }
     }
     for (Table table : wanted.values()) {
       Table was = old.get(table.name());
       if (was == null || !was.id().equals(table.id())) {
-        statements.addAll(FamilyStatements.create(table));
+        steps.addAll(new FamilyStatements(editor).create(table));
       } else if (!was.equals(table)) {
-        statements.addAll(FamilyStatements.alter(before.family(was), table));
+        if (before.allStored(was).size() > 1) {
+          throw DriverErrors.unsupported(
+              table, "it is being moved; let heirloom upgrade-prepare finish first");
+        }
+        steps.addAll(new FamilyStatements(editor).alter(before.family(was), table));
       }
     }
+  }
+
+  private Runnable running(String statement) {
+    return () -> editor.run(statement);
   }
 
   private static String definition(Keyspace keyspace) {

@@ -1,5 +1,7 @@
 package dev.heirloom.gateway;
 
+import dev.heirloom.model.Change;
+import dev.heirloom.model.RequestException;
 import dev.heirloom.model.Slice;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
@@ -36,6 +38,25 @@ record SliceCutter(List<DataType> types, boolean splitsNames, boolean hasShortNa
           slice.last() == null ? null : split(slice.last()),
           spans);
     }
+    return spans;
+  }
+
+  /** The spans of a deletion, without the bounds that it spares. */
+  List<ClusteringRange> cut(Change.DeleteSlice deletion) {
+    Composite first = deletion.slice().first() == null ? null : split(deletion.slice().first());
+    Composite last = deletion.slice().last() == null ? null : split(deletion.slice().last());
+    if (first != null && deletion.sparesFirst() && first.end() == Composite.EXACT) {
+      if (first.components().size() < types.size()) {
+        throw RequestException.invalid(
+            "CQL cannot delete the names that extend a name, and spare that name");
+      }
+      first = first.withEnd(Composite.AFTER);
+    }
+    if (last != null && deletion.sparesLast() && last.end() == Composite.EXACT) {
+      last = last.withEnd(Composite.BEFORE);
+    }
+    List<ClusteringRange> spans = new ArrayList<>();
+    cut(List.of(), first, last, spans);
     return spans;
   }
 

@@ -16,6 +16,10 @@ import dev.heirloom.type.ReversedType;
  */
 record StoredColumn(
     Bytes name, String shownName, ColumnSpec.Role role, DataType type, boolean hasThriftType) {
+  static StoredColumn named(String name, ColumnSpec.Role role, DataType type) {
+    return new StoredColumn(Bytes.ofUtf8(name), name, role, type, true);
+  }
+
   String cql() {
     return CqlBuilder.identifier(name.toUtf8());
   }

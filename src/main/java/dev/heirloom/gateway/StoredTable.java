@@ -12,7 +12,9 @@ import java.util.UUID;
  * since it hides columns of compact tables.
  *
  * @param columns those of the primary key are in their order
- * @param indexes each one's name, by the column that it covers
+ * @param copyColumns the static columns that a gateway added for indexes, which are not among the
+ *     others
+ * @param indexes by the column that each covers
  */
 record StoredTable(
     UUID id,
@@ -20,8 +22,20 @@ record StoredTable(
     String name,
     Set<String> flags,
     List<StoredColumn> columns,
-    Map<StoredColumn, String> indexes,
+    List<StoredColumn> copyColumns,
+    Map<StoredColumn, StoredIndex> indexes,
     TableOptions options) {
+
+  /** How the name of each of the {@link #copyColumns} starts. It is stored in users' clusters. */
+  static final String COPY_PREFIX = "heirloom_index_";
+
+  /**
+   * An index as Cassandra has it.
+   *
+   * @param isKeys whether it is of the kind that compact tables get, which 5.0 does not fully
+   *     support
+   */
+  record StoredIndex(String name, boolean isKeys) {}
 
   static String cql(String keyspace, String name) {
     return CqlBuilder.identifier(keyspace) + "." + CqlBuilder.identifier(name);
@@ -42,7 +56,7 @@ record StoredTable(
 
   /** Whether it is compact, and shows CQL its declared columns alone. */
   boolean isStaticCompact() {
-    return !isDense() && !flags.contains("compound");
+    return !isDense() && !isSuper() && !flags.contains("compound");
   }
 
   /** Whether its clustering columns are the components of a composite name. */
@@ -50,6 +64,15 @@ record StoredTable(
     return columns(Role.CLUSTERING).size() > 1 || (isDense() && flags.contains("compound"));
   }
 
+  /** Which session reaches all its cells. Unless either does, it can be served on 3.11 alone. */
+  CqlBuilder.View view() {
+    if (isSuper()) {
+      return CqlBuilder.View.COMPACT;
+    }
+    return isStaticCompact() ? CqlBuilder.View.NON_COMPACT : CqlBuilder.View.EITHER;
+  }
+
+  /** Whether Cassandra itself made it as a super family, which keeps each super column in a map. */
   boolean isSuper() {
     return flags.contains("super");
   }

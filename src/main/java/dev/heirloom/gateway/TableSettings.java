@@ -84,7 +84,8 @@ final class TableSettings {
 
   private static Map<String, String> asCql(TableOptions options) {
     Map<String, String> cql = new TreeMap<>();
-    cql.put("gc_grace_seconds", Integer.toString(options.gcGraceSeconds()));
+    // 2.2 takes a negative grace, which acts like none, and later releases refuse it.
+    cql.put("gc_grace_seconds", Integer.toString(Math.max(0, options.gcGraceSeconds())));
     cql.put("default_time_to_live", Integer.toString(options.defaultTtl()));
     NUMBERS.forEach(setting -> cql.put(setting.key(), options.get(setting).toString()));
     cql.put(SPECULATIVE_RETRY.key(), CqlBuilder.literal(options.get(SPECULATIVE_RETRY)));

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.gson.JsonParser;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.gateway.ClusterSurvey.Compaction;
 import dev.heirloom.model.Schema;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.Column;
@@ -21,13 +22,6 @@ import java.util.stream.Stream;
 
 /** What Thrift's definitions leave out, read from a server's system tables. */
 public final class LegacySchema {
-  /**
-   * The class of a table's or a view's compaction strategy.
-   *
-   * @param kind which of the two it is, as ALTER calls it
-   */
-  public record Compaction(String kind, String keyspace, String name, String strategy) {}
-
   private record Name(String keyspace, String table) {}
 
   private final HeirloomClient client;
@@ -36,15 +30,21 @@ public final class LegacySchema {
   /** Each table's {@code flags}, or before 3.0 its {@code is_dense}. */
   private final Map<Name, Bytes> flags = new HashMap<>();
 
+  private final Map<Name, String> comments = new HashMap<>();
+
   public LegacySchema(HeirloomClient client) {
     this.client = client;
     release = text(select("release_version FROM system.local").get(0), 0);
-    String query =
-        isBefore3()
-            ? "keyspace_name, columnfamily_name, is_dense FROM system.schema_columnfamilies"
-            : "keyspace_name, table_name, flags FROM system_schema.tables";
-    for (CqlRow row : select(query)) {
-      flags.put(new Name(text(row, 0), text(row, 1)), field(row, 2));
+    // All columns, since 1.2 and early 2.0 have no is_dense.
+    for (CqlRow row :
+        select(
+            isBefore3() ? "* FROM system.schema_columnfamilies" : "* FROM system_schema.tables")) {
+      Name name =
+          new Name(
+              field(row, "keyspace_name").toUtf8(),
+              field(row, isBefore3() ? "columnfamily_name" : "table_name").toUtf8());
+      flags.put(name, field(row, isBefore3() ? "is_dense" : "flags"));
+      comments.put(name, field(row, "comment").toUtf8());
     }
   }
 
@@ -55,11 +55,15 @@ public final class LegacySchema {
   /** From 3.0 on, a family stays as it was made, whatever columns it declares later. */
   public boolean isDense(CfDef family) {
     Bytes its = flags.getOrDefault(new Name(family.getKeyspace(), family.getName()), Bytes.EMPTY);
-    if (its.isEmpty()) {
-      // It is older than is_dense, and Cassandra judges it the same way.
+    if (its.isEmpty() || (isBefore3() && "Super".equals(family.getColumn_type()))) {
+      // It has no is_dense, or one that 3.11 will not heed. Cassandra judges it the same way.
       return FamilyDefinition.columnsOf(family).isEmpty();
     }
     return isBefore3() ? its.get(0) != 0 : its.toUtf8().contains("dense");
+  }
+
+  public String comment(String keyspace, String table) {
+    return comments.getOrDefault(new Name(keyspace, table), "");
   }
 
   /** The CQL3 tables of a keyspace, which its Thrift definition does not list. */
@@ -111,11 +115,19 @@ public final class LegacySchema {
   }
 
   private static String text(CqlRow row, int index) {
-    return field(row, index).toUtf8();
+    return valueOf(row.getColumns().get(index)).toUtf8();
   }
 
-  private static Bytes field(CqlRow row, int index) {
-    Column column = row.getColumns().get(index);
+  /** Empty if the row has no such column. */
+  private static Bytes field(CqlRow row, String name) {
+    return row.getColumns().stream()
+        .filter(column -> Bytes.wrap(column.getName()).toUtf8().equals(name))
+        .map(LegacySchema::valueOf)
+        .findAny()
+        .orElse(Bytes.EMPTY);
+  }
+
+  private static Bytes valueOf(Column column) {
     return column.isSetValue() ? Bytes.wrap(column.getValue()) : Bytes.EMPTY;
   }
 }

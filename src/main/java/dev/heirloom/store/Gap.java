@@ -7,11 +7,11 @@ public enum Gap {
   /** At one timestamp an expiring value wins, and then the greater as unsigned bytes. */
   OTHER_TIES("Equal timestamps"),
   /** The smallest timestamp is refused. */
-  NO_SMALLEST_TIMESTAMP("The smallest timestamp"),
+  NO_SMALLEST_TIMESTAMP("Equal timestamps"),
   /** A name is refused if a reversed component of it is empty. */
-  NO_EMPTY_REVERSED_COMPONENTS("Empty reversed components"),
+  NO_EMPTY_REVERSED_COMPONENTS("Odd names and keys"),
   /** Counters of several rows are refused in a write that must be atomic. */
-  NO_ATOMIC_COUNTERS("Counters in an atomic batch"),
+  NO_ATOMIC_COUNTERS("Counters"),
   /** A condition may be on names or on the row's absence, and the write has one timestamp. */
   ONLY_THRIFT_CONDITIONS("`cas` that expects no row"),
   /** A comparator cannot be changed. */

@@ -180,6 +180,22 @@ class ExistingTablesTest {
   }
 
   @Test
+  void aDeletionSparesTheBoundsThatItShould() {
+    Rows rows = cluster.rows("declared");
+    rows.write(
+        "spared",
+        rows.put("ab", "1", 1),
+        rows.put("b", "2", 1),
+        rows.put("c", "3", 1),
+        rows.put("é", "4", 1));
+
+    rows.write("spared", new Change.DeleteSlice(rows.slice("ab", "c"), true, true, 2));
+    assertThat(rows.read("spared")).containsExactly("ab=1", "c=3", "é=4");
+    rows.write("spared", new Change.DeleteSlice(rows.slice("ab", "é"), false, true, 2));
+    assertThat(rows.read("spared")).containsExactly("é=4");
+  }
+
+  @Test
   void aFrozenCollectionIsOneCell() {
     cluster.direct().execute("INSERT INTO existing.lists (id, day, items) VALUES ('k', 1, [7])");
 

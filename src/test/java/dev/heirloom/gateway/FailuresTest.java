@@ -19,9 +19,13 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverTimeoutException;
 import com.datastax.oss.driver.api.core.NoNodeAvailableException;
 import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.retry.RetryDecision;
+import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Keyspace;
+import dev.heirloom.model.Permissions;
 import dev.heirloom.model.Replication;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.RowMutation;
@@ -40,6 +44,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
@@ -90,11 +95,76 @@ class FailuresTest {
   }
 
   @Test
+  void aConditionalWriteThatWasAppliedIsNeverUnavailable() {
+    Rows rows = cluster.rows("cells");
+    rows.write("cas", rows.put("a", "1", 1));
+    cluster.direct().execute("CREATE TABLE failures.modern (k int PRIMARY KEY, v int)");
+    QueryEngine engine = SharedCluster.engineOf(cluster.store());
+    QueryEngine.Caller caller = new QueryEngine.Caller("failures", Permissions.ALL);
+    RowMutation change = rows.mutation("cas", rows.put("a", "2", 0));
+
+    assertThat(
+            kindOf(
+                () ->
+                    cluster
+                        .store()
+                        .compareAndSet(
+                            rows.expecting("a=1"), change, Consistency.SERIAL, Consistency.TWO)))
+        .isEqualTo(TIMED_OUT);
+    assertThat(
+            kindOf(
+                () ->
+                    engine.execute(
+                        "UPDATE modern SET v = 1 WHERE k = 1 IF v = null",
+                        caller,
+                        Consistency.TWO)))
+        .isEqualTo(TIMED_OUT);
+
+    assertThat(
+            rows.show(
+                cluster
+                    .store()
+                    .read(rows.table(), change.key(), Selection.ALL, Consistency.SERIAL)
+                    .toList()))
+        .containsExactly("a=2");
+  }
+
+  @Test
+  void driversGetTheFiguresOfTooFewReplicas() {
+    Rows rows = cluster.rows("cells");
+    RequestException failure =
+        catchThrowableOfType(
+            RequestException.class,
+            () ->
+                cluster
+                    .store()
+                    .write(
+                        List.of(rows.mutation("few", rows.put("a", "1", 1))),
+                        Atomicity.EACH_ROW,
+                        Consistency.TWO));
+
+    assertThat(failure.detail())
+        .isEqualTo(new RequestException.TooFewReplicas(Consistency.TWO, 2, 1));
+  }
+
+  @Test
+  void requestsBeyondThoseInFlightWaitTheirTurn() throws IOException {
+    try (ClusterSession session = ClusterSession.open(SharedCluster.settings())) {
+      var select = SimpleStatement.newInstance("SELECT key FROM system.local");
+
+      assertThat(Stream.generate(() -> session.send(select)).limit(3_000).toList())
+          .allSatisfy(answer -> assertThat(session.await(answer).remaining()).isOne());
+    }
+  }
+
+  @Test
   @SuppressWarnings("deprecation")
   void aLostConnectionIsATimeoutAndOnlyPlainWritesMayBeSentAgain() {
     List<RetryDecision> decisions = new ArrayList<>();
     CqlSession faulty = mock(CqlSession.class, delegatesTo(cluster.direct()));
-    GatewayStore store = new GatewayStore(new ClusterSession(faulty));
+    GatewayStore store =
+        new GatewayStore(
+            new ClusterSession(faulty, SharedCluster.settings(), CqlBuilder.View.COMPACT));
     Rows cells = new Rows(store, cluster.rows("cells").table());
     Rows sums = new Rows(store, cluster.rows("sums").table());
     doAnswer(
@@ -138,7 +208,9 @@ class FailuresTest {
   @Test
   void theLastSchemaStandsWhileCassandraIsAwayAndIsThenRenewed() {
     CqlSession faulty = mock(CqlSession.class, delegatesTo(cluster.direct()));
-    GatewayStore store = new GatewayStore(new ClusterSession(faulty));
+    GatewayStore store =
+        new GatewayStore(
+            new ClusterSession(faulty, SharedCluster.settings(), CqlBuilder.View.COMPACT));
     Schema known = store.catalog().schema();
     doReturn(CompletableFuture.failedFuture(new NoNodeAvailableException()))
         .when(faulty)
@@ -155,7 +227,9 @@ class FailuresTest {
   @Test
   void aGatewayIsWritableOnlyWhileANodeAnswers() {
     CqlSession faulty = mock(CqlSession.class, delegatesTo(cluster.direct()));
-    GatewayStore store = new GatewayStore(new ClusterSession(faulty));
+    GatewayStore store =
+        new GatewayStore(
+            new ClusterSession(faulty, SharedCluster.settings(), CqlBuilder.View.COMPACT));
     doReturn(CompletableFuture.failedFuture(new DriverTimeoutException("hangs")))
         .when(faulty)
         .executeAsync(any(Statement.class));

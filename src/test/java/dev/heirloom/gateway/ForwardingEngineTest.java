@@ -5,24 +5,31 @@ import static dev.heirloom.store.Subject.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.heirloom.cql.Arguments;
 import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.cql.QueryEngine;
 import dev.heirloom.cql.QueryEngine.Caller;
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.Result;
+import dev.heirloom.cql.parse.Batch;
+import dev.heirloom.model.Consistency;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.RequestException;
-import dev.heirloom.model.Table;
+import dev.heirloom.store.Rows;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ForwardingEngineTest {
@@ -59,7 +66,12 @@ class ForwardingEngineTest {
     assertThat(
             run(
                 "CREATE TABLE mixed (id int PRIMARY KEY, \"M\" map<text, frozen<list<int>>>, d date)"))
-        .isEqualTo(Result.SCHEMA_CHANGED);
+        .isEqualTo(
+            new Result.SchemaChanged(
+                Result.SchemaChanged.Action.CREATED,
+                Result.SchemaChanged.Target.TABLE,
+                "mine",
+                "mixed"));
     assertThat(run("insert into mixed (id, \"M\") values (-1, {'it''s': [2]}); -- done"))
         .isEqualTo(Result.DONE);
 
@@ -82,9 +94,9 @@ class ForwardingEngineTest {
         engine.prepare("INSERT INTO t (k, c, v) VALUES (?, :c, ?)", OWNER);
     assertThat(insert.variables())
         .containsExactly(
-            new Result.Column("k", ScalarType.INT32),
-            new Result.Column("c", ScalarType.INT32),
-            new Result.Column("v", ScalarType.UTF8));
+            new Result.Column("mine", "t", "k", ScalarType.INT32),
+            new Result.Column("mine", "t", "c", ScalarType.INT32),
+            new Result.Column("mine", "t", "v", ScalarType.UTF8));
     insert.execute(Arrays.asList(Bytes.ofInt(1), Bytes.ofInt(-1), null), OWNER.permissions(), ONE);
     run(
         IntStream.range(0, ClusterSession.PAGE_SIZE + 10)
@@ -147,7 +159,7 @@ class ForwardingEngineTest {
   @ValueSource(
       strings = {
         "SELECT * FROM system_auth.roles",
-        "SELECT * FROM system_schema.tables",
+        "SELECT * FROM system_distributed.repair_history",
         "SELECT * FROM system_views.settings",
         "SELECT * FROM system.prepared_statements",
         "ALTER KEYSPACE system_auth WITH durable_writes = false",
@@ -156,7 +168,11 @@ class ForwardingEngineTest {
         "EXPLAIN SELECT * FROM t"
       })
   void nobodyReachesCassandrasOwnAffairs(String statement) {
-    assertRefused("", () -> engine.execute(statement, ADMIN, ONE));
+    assertThat(
+            catchThrowableOfType(
+                    RequestException.class, () -> engine.execute(statement, ADMIN, ONE))
+                .kind())
+        .isIn(RequestException.Kind.INVALID, RequestException.Kind.SYNTAX);
   }
 
   @Test
@@ -175,17 +191,99 @@ class ForwardingEngineTest {
   }
 
   @Test
-  void aFamilyIsATableOfBlobsThatCqlMayNotReshape() {
-    Table table = Table.dense("mine", "family", ScalarType.LONG, ScalarType.UTF8);
-    cluster.store().catalog().change(schema -> schema.createTable(table));
+  void aFamilyLooksAsItDidIn22() {
+    run("CREATE TABLE people (id text PRIMARY KEY, age int, state text) WITH COMPACT STORAGE");
+    Rows people = cluster.rows("people");
+    people.write(
+        "ann", people.put("state", "TX", 1), people.put("x", "01", 1), people.put("y", "02", 1));
+    run("CREATE INDEX by_state ON people (state)");
+    run("ALTER TABLE people ADD email text");
 
-    run("INSERT INTO family (key, column1, value) VALUES (0x01, 5, textAsBlob('five'))");
-
-    assertThat(cluster.rows("family").read("01")).containsExactly("5=five");
-    assertRefused("no longer use it", () -> run("ALTER TABLE family ADD email text"));
-    assertRefused("no longer use it", () -> run("ALTER TABLE family RENAME column1 TO n"));
-    assertRefused("Thrift definition", () -> run("ALTER TABLE family WITH comment = 'mine'"));
+    assertThat(firstColumn(run("INSERT INTO people (id, age) VALUES ('bob', 30) IF NOT EXISTS")))
+        .containsExactly("true");
+    assertThat(firstColumn(run("UPDATE people SET state = 'CA' WHERE id = 'bob' IF age = 31")))
+        .containsExactly("false");
+    assertThat(firstColumn(run("SELECT count(*) FROM people"))).containsExactly("2");
+    assertThat(firstColumn(run("SELECT id, email FROM people WHERE state = 'TX'")))
+        .containsExactly("ann");
+    assertThat(people.read("bob")).containsExactly("age=30");
+    assertRefused(
+        "send two",
+        () ->
+            run(
+                "BEGIN BATCH DELETE FROM people WHERE id = 'a' DELETE FROM t WHERE k = 1 APPLY BATCH"));
     assertRefused("Thrift definition", () -> run("ALTER TABLE t WITH comment = 'heirloom:{}'"));
+    run("DROP INDEX by_state");
+    assertThat(cluster.rows("people").table().indexes()).isEmpty();
+  }
+
+  @Test
+  void pagesTimestampsUnsetValuesAndBatchesArePassedOn() {
+    QueryEngine.Prepared insert = engine.prepare("INSERT INTO t (k, c, v) VALUES (?, ?, ?)", OWNER);
+    Bytes key = Bytes.ofInt(9);
+    List<QueryEngine.Bound> three =
+        IntStream.range(0, 3)
+            .mapToObj(
+                c ->
+                    new QueryEngine.Bound(
+                        insert, Arguments.of(List.of(key, Bytes.ofInt(c), Bytes.ofUtf8("v")))))
+            .toList();
+    engine.executeBatch(
+        Batch.Kind.LOGGED,
+        three,
+        OWNER.permissions(),
+        new QueryOptions(ONE, Consistency.SERIAL, OptionalLong.of(77), 0, null));
+    insert.execute(
+        new Arguments(Arrays.asList(key, Bytes.ofInt(0), null), Set.of(2), List.of()),
+        OWNER.permissions(),
+        QueryOptions.at(ONE));
+
+    String select = "SELECT writetime(v) FROM t WHERE k = 9";
+    Result.Rows first = (Result.Rows) engine.execute(select, OWNER, Arguments.NONE, page(null));
+    assertThat(firstColumn(first)).containsExactly("77", "77");
+    Result.Rows last =
+        (Result.Rows)
+            engine.execute(select, OWNER, Arguments.NONE, page(first.pagingState().get()));
+    assertThat(firstColumn(last)).containsExactly("77");
+    assertThat(last.pagingState().get()).isNull();
+    assertThat(insert.partitionKeyPositions()).containsExactly(0);
+  }
+
+  @Test
+  void userTypesAndChangedTablesAreDescribed() {
+    run("CREATE TYPE IF NOT EXISTS place (city text)");
+    run("CREATE TABLE homes (id int PRIMARY KEY, at frozen<place>, past frozen<list<int>>)");
+    QueryEngine.Prepared all = engine.prepare("SELECT * FROM homes", OWNER);
+
+    assertThat(all.resultColumns())
+        .extracting(column -> CqlTypes.nameOf(column.type()))
+        .containsExactly("int", "frozen<place>", "frozen<list<int>>");
+    assertThat(cluster.store().catalog().schema().keyspace("mine").types()).containsKey("place");
+    assertThat(run("CREATE TYPE IF NOT EXISTS place (city text)")).isEqualTo(Result.DONE);
+    assertThat(all.isStale()).isFalse();
+    run("ALTER TABLE homes ADD rooms int");
+    assertThat(all.isStale()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    select a from t where b = 'from' | select a from "K" . t where b = 'from'
+    DELETE FROM other.t WHERE a = 1 IF EXISTS | DELETE FROM other . t WHERE a = 1 IF EXISTS
+    TRUNCATE TABLE "T" | TRUNCATE TABLE "K" . "T"
+    DROP TABLE IF EXISTS exists | DROP TABLE IF EXISTS "K" . exists
+    DROP INDEX i | DROP INDEX "K" . i
+    CREATE INDEX IF NOT EXISTS i ON t (a) | CREATE INDEX IF NOT EXISTS i ON "K" . t ( a )
+    DROP KEYSPACE gone | DROP KEYSPACE gone
+    """)
+  void namesAreGivenTheCallersKeyspace(String text, String sent) {
+    assertThat(ForwardedStatement.parse(text, "K").qualified()).isEqualTo(sent);
+  }
+
+  private static QueryOptions page(Bytes state) {
+    return new QueryOptions(ONE, Consistency.SERIAL, OptionalLong.empty(), 2, state);
   }
 
   private static Result run(String statement) {

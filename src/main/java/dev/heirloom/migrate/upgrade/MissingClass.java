@@ -1,9 +1,9 @@
 package dev.heirloom.migrate.upgrade;
 
-import dev.heirloom.migrate.LegacySchema;
-import dev.heirloom.thrift.KsDef;
+import dev.heirloom.gateway.ClusterSurvey.Compaction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -27,14 +27,16 @@ record MissingClass(String user, String name, String remedy) {
           "org.apache.cassandra.db.compaction.TimeWindowCompactionStrategy",
           "org.apache.cassandra.db.compaction.UnifiedCompactionStrategy");
 
-  static List<MissingClass> in(List<KsDef> keyspaces, List<LegacySchema.Compaction> compactions) {
+  /** Those among each keyspace's replication strategy, and the compaction strategies. */
+  static List<MissingClass> in(Map<String, String> replication, List<Compaction> compactions) {
     List<MissingClass> missing = new ArrayList<>();
-    for (KsDef keyspace : keyspaces) {
-      if (!REPLICATION.contains(keyspace.getStrategy_class())) {
-        missing.add(of(keyspace));
-      }
-    }
-    for (LegacySchema.Compaction compaction : compactions) {
+    replication.forEach(
+        (keyspace, strategy) -> {
+          if (!REPLICATION.contains(strategy)) {
+            missing.add(of(keyspace, strategy));
+          }
+        });
+    for (Compaction compaction : compactions) {
       if (!COMPACTION.contains(compaction.strategy())) {
         missing.add(of(compaction));
       }
@@ -42,16 +44,16 @@ record MissingClass(String user, String name, String remedy) {
     return missing;
   }
 
-  private static MissingClass of(KsDef keyspace) {
+  private static MissingClass of(String keyspace, String strategy) {
     String replication = "{'class': 'NetworkTopologyStrategy', 'DATACENTER': REPLICAS}";
     return new MissingClass(
-        keyspace.getName(),
-        keyspace.getStrategy_class(),
+        keyspace,
+        strategy,
         "ALTER KEYSPACE \"%s\" WITH replication = %s; -- fill in, and then repair"
-            .formatted(keyspace.getName(), replication));
+            .formatted(keyspace, replication));
   }
 
-  private static MissingClass of(LegacySchema.Compaction of) {
+  private static MissingClass of(Compaction of) {
     return new MissingClass(
         of.keyspace() + "." + of.name(),
         of.strategy(),

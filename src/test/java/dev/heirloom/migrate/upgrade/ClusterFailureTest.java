@@ -18,6 +18,8 @@ import dev.heirloom.thrift.ColumnPath;
 import dev.heirloom.thrift.CounterColumn;
 import dev.heirloom.thrift.TokenRange;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -26,6 +28,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Three Cassandra nodes and two gateways. It is too heavy for every build, so it must be asked for.
@@ -33,7 +36,7 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 @EnabledIfEnvironmentVariable(named = "HEIRLOOM_CLUSTER_TEST", matches = "1")
 class ClusterFailureTest {
   private static final String KEYSPACE = "Replicated";
-  private static final List<String> GATEWAYS = List.of("127.0.6.21", "127.0.6.22");
+  private static final List<String> GATEWAYS = List.of("127.0.3.121", "127.0.3.122");
   private static final int WRITES_PER_PHASE = 1_000;
 
   private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
@@ -51,7 +54,7 @@ class ClusterFailureTest {
         RealCassandra third = node(3).join(seed).start();
         ServerProcess doomed = gateway(0, port, second);
         ServerProcess survivor = gateway(1, port, third)) {
-      createKeyspace(doomed);
+      createKeyspace(doomed, 3);
       List<Thread> writers =
           IntStream.range(0, 6)
               .mapToObj(i -> new Thread(() -> write(i % 2 == 0 ? doomed : survivor, survivor)))
@@ -70,6 +73,35 @@ class ClusterFailureTest {
         writer.join();
       }
       verify(survivor);
+    }
+  }
+
+  @Test
+  void aGatewayFollowsANameToANewAddress(@TempDir Path scratch) throws Exception {
+    Path hosts = Files.writeString(scratch.resolve("hosts"), "127.0.3.111 db1\n");
+    RealCassandra.Builder node = node(1).directory(scratch.resolve("node"));
+    try (RealCassandra before = node.start();
+        ServerProcess gateway =
+            ServerProcess.with("--cql=db1:" + before.nativePort())
+                .variable(
+                    "JAVA_TOOL_OPTIONS", "-Dsun.net.inetaddr.ttl=0 -Djdk.net.hosts.file=" + hosts)
+                .launch()) {
+      createKeyspace(gateway, 1);
+      before.drain();
+      before.kill();
+      Files.writeString(hosts, "127.0.3.112 db1\n");
+
+      try (RealCassandra moved = node.host("127.0.3.112").start();
+          HeirloomClient client = gateway.connect(KEYSPACE)) {
+        await()
+            .atMost(Duration.ofMinutes(2))
+            .until(
+                () -> {
+                  writeOnce(client);
+                  return !acknowledged.isEmpty();
+                });
+        assertThat(moved.nativePort()).isEqualTo(before.nativePort());
+      }
     }
   }
 
@@ -128,13 +160,14 @@ class ClusterFailureTest {
     await().atMost(Duration.ofMinutes(5)).until(() -> acknowledged.size() >= goal);
   }
 
-  private static void createKeyspace(ServerProcess gateway) {
+  private static void createKeyspace(ServerProcess gateway, int copies) {
     List<CfDef> families =
         List.of(
             new CfDef(KEYSPACE, "Cells"),
             new CfDef(KEYSPACE, "Sums").setDefault_validation_class("CounterColumnType"));
     try (HeirloomClient client = gateway.connect()) {
-      client.run(thrift -> thrift.system_add_keyspace(Structs.keyspace(KEYSPACE, 3, families)));
+      client.run(
+          thrift -> thrift.system_add_keyspace(Structs.keyspace(KEYSPACE, copies, families)));
     }
   }
 
@@ -144,7 +177,7 @@ class ClusterFailureTest {
 
   private static RealCassandra.Builder node(int number) {
     return RealCassandra.builder(Release.V5_0)
-        .host("127.0.6.1" + number)
+        .host("127.0.3.11" + number)
         .set("auto_bootstrap", false);
   }
 

@@ -58,10 +58,14 @@ final class Guide {
 
   /** Runs the next line in this JVM, and returns what it printed. */
   String run(String command, int expectedStatus) {
+    return run(
+        expectedStatus,
+        Stream.concat(Stream.of(command), Stream.of(optionsOf(command))).toArray(String[]::new));
+  }
+
+  static String run(int expectedStatus, String... arguments) {
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output, true);
-    String[] arguments =
-        Stream.concat(Stream.of(command), Stream.of(optionsOf(command))).toArray(String[]::new);
     int status = Main.commandLine().setOut(writer).setErr(writer).execute(arguments);
     assertThat(status).as(output.toString()).isEqualTo(expectedStatus);
     return output.toString();

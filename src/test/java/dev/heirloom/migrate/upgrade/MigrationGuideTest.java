@@ -19,10 +19,17 @@ import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
 import dev.heirloom.testing.SelfSigned;
 import dev.heirloom.testing.ServerProcess;
+import dev.heirloom.thrift.CfDef;
+import dev.heirloom.thrift.ColumnDef;
+import dev.heirloom.thrift.ColumnParent;
+import dev.heirloom.thrift.ColumnPath;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
+import dev.heirloom.thrift.CounterColumn;
 import dev.heirloom.thrift.CqlResult;
+import dev.heirloom.thrift.IndexType;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -43,8 +50,6 @@ class MigrationGuideTest {
   @BeforeEach
   void openGuide() throws IOException {
     guide = new Guide();
-    guide.replace("spare-data --port 9170", spareData());
-    guide.replace("drop.cli", scratch.resolve("drop.cli"));
     guide.replace("ca.p12", keystore() + " --cql-keystore " + keystore());
   }
 
@@ -52,22 +57,20 @@ class MigrationGuideTest {
   void everyKindOfFamilyReadsAndWritesAsBefore() throws Exception {
     Map<String, Object> before = fillAndPrepareOldCluster();
     assertThat(before.get("by state")).asString().contains("KeySlice");
-    try (RealCassandra upgraded = upgradedNode();
-        ServerProcess spare = ServerProcess.launch(spareData())) {
+
+    try (RealCassandra upgraded = upgradedNode()) {
       guide.replace("db1:9042", HOST + ":" + upgraded.nativePort());
       administer(upgraded);
-      try (ServerProcess gateway = startGateway();
+      try (ServerProcess gateway = startSecureGateway();
           HeirloomClient client = gateway.connect(Shop.KEYSPACE)) {
-        guide.replace("127.0.0.1:9170", HOST + ":" + spare.port());
-        guide.replace("127.0.0.1:9160", HOST + ":" + gateway.port());
-        guide.run("copy", 0);
-        guide.run("copy", 0);
-        Map<String, Object> after = client.call(Shop::dump);
-        assertThat(after).containsExactlyEntriesOf(before);
+        assertThat(dump(client)).containsExactlyEntriesOf(before);
         assertGoesOnWorking(client);
+        assertTakesAnIndex(client);
+        assertARemovedCounterStartsAgain(client);
       }
     }
-    assertThat(guide.remaining()).containsExactly("cli/benchmark gateway");
+    assertThat(guide.remaining())
+        .allMatch(line -> line.contains("mvn ") || line.startsWith("cli/benchmark"));
   }
 
   @ParameterizedTest
@@ -78,31 +81,65 @@ class MigrationGuideTest {
 
   /** Returns what the cluster held before the guide's first step. */
   private Map<String, Object> fillAndPrepareOldCluster() throws Exception {
-    try (RealCassandra old = node(Release.V3_11).start();
+    try (RealCassandra old = node(Release.V3_11).set("enable_drop_compact_storage", true).start();
         HeirloomClient client = HeirloomClient.connect(HOST, old.thriftPort())) {
       guide.replace("db1 --port 9160", HOST + " --port " + old.thriftPort());
-      guide.replace("db1:9160", HOST + ":" + old.thriftPort());
-      client.run(Shop::create);
+      guide.replace("db1:9042", HOST + ":" + old.nativePort());
+      client.run(thrift -> Shop.create(thrift, Shop.KEYSPACE, 1));
       client.use(Shop.KEYSPACE);
       client.run(thrift -> Shop.write(thrift, "ann"));
       client.run(thrift -> Shop.write(thrift, "bob"));
-      Map<String, Object> contents = client.call(Shop::dump);
+      Map<String, Object> contents = dump(client);
       assertThat(guide.run("upgrade-check", 1)).contains("DO NOT UPGRADE", "Shop.Orders");
-      rescueOrders();
+      prepare(contents);
       return contents;
     }
   }
 
-  private void rescueOrders() throws Exception {
-    try (ServerProcess spare = ServerProcess.with(guide.optionsOf("serve")).launch()) {
-      guide.replace("127.0.0.1:9170", HOST + ":" + spare.port());
-      guide.run("copy", 0);
-      guide.run("copy", 0);
+  private void prepare(Map<String, Object> contents) throws Exception {
+    try (ServerProcess gateway = ServerProcess.with(guide.optionsOf("serve")).launch();
+        HeirloomClient client = gateway.connect(Shop.KEYSPACE)) {
+      assertThat(gateway.log()).contains("batch_size_fail_threshold_in_kb: 16384");
+      assertThat(dump(client)).containsExactlyEntriesOf(contents);
+      assertThat(guide.run("upgrade-prepare", 0))
+          .contains("Shop.Votes", "PAUSED", "Nothing was changed");
+      assertThat(guide.run("upgrade-prepare", 0))
+          .contains("Shop.Orders: verified 2 rows", "Shop is ready");
+      assertThat(dump(client)).containsExactlyEntriesOf(contents);
     }
-    assertThat(new ProcessBuilder("sh", "-c", guide.next("echo")).start().waitFor()).isZero();
-    guide.run("shell", 0);
     assertThat(guide.run("upgrade-check", 0))
-        .contains("ALTER TABLE \"Shop\".\"Users\" DROP COMPACT STORAGE;");
+        .contains(
+            "[done] Prepare",
+            "[safe now] Upgrade one node at a time to 4.1",
+            "[NOT YET] Upgrade one node at a time to 5.0");
+  }
+
+  private static Map<String, Object> dump(HeirloomClient client) {
+    return client.call(thrift -> Shop.dump(thrift, Shop.KEYSPACE));
+  }
+
+  /** The node is set to make storage-attached indexes, which refuse blobs. */
+  private static void assertTakesAnIndex(HeirloomClient client) {
+    ColumnDef indexed =
+        new ColumnDef(Structs.text("state"), "UTF8Type").setIndex_type(IndexType.KEYS);
+    client.run(
+        thrift ->
+            thrift.system_add_column_family(
+                new CfDef(Shop.KEYSPACE, "Stores").setColumn_metadata(List.of(indexed))));
+  }
+
+  /** The node has no counter cache, which is the remedy that the guide gives. */
+  private static void assertARemovedCounterStartsAgain(HeirloomClient client) {
+    ByteBuffer key = Structs.text("again");
+    client.run(
+        thrift -> {
+          thrift.add(
+              key, new ColumnParent("Visits"), new CounterColumn(key, 5), ConsistencyLevel.ONE);
+          thrift.remove_counter(key, new ColumnPath("Visits"), ConsistencyLevel.ONE);
+          thrift.add(
+              key, new ColumnParent("Visits"), new CounterColumn(key, 1), ConsistencyLevel.ONE);
+        });
+    assertThat(Shop.row(client, "Visits", "again").get(0).counter_column.value).isOne();
   }
 
   private void administer(RealCassandra node) {
@@ -125,7 +162,7 @@ class MigrationGuideTest {
             .withAuthCredentials("cassandra", "cassandra")
             .withConfigLoader(settings)
             .build()) {
-      for (String verb : List.of("ALTER", "CREATE", "GRANT", "GRANT")) {
+      for (String verb : List.of("CREATE", "GRANT", "GRANT")) {
         cqlsh.execute(guide.next(verb));
       }
     }
@@ -134,7 +171,7 @@ class MigrationGuideTest {
   /** A new customer's rows are like an old one's, and CQL sees what Thrift wrote. */
   private static void assertGoesOnWorking(HeirloomClient client) {
     client.run(thrift -> Shop.write(thrift, "cat"));
-    for (String family : List.of("Orders", "Events", "Places", "Tags", "Visits")) {
+    for (String family : List.of("Orders", "Events", "Places", "Tags", "Visits", "Votes")) {
       assertThat(Shop.row(client, family, "cat"))
           .isNotEmpty()
           .isEqualTo(Shop.row(client, family, "ann"));
@@ -150,7 +187,7 @@ class MigrationGuideTest {
     assertThat(result.rows.get(0).columns.get(0).value).isEqualTo(Structs.text("item2"));
   }
 
-  private ServerProcess startGateway() throws IOException {
+  private ServerProcess startSecureGateway() throws IOException {
     return ServerProcess.with(guide.optionsOf("serve"))
         .variable("HEIRLOOM_CQL_PASSWORD", "change me")
         .variable("HEIRLOOM_CQL_TRUSTSTORE_PASSWORD", SelfSigned.PASSWORD)
@@ -168,7 +205,9 @@ class MigrationGuideTest {
   private RealCassandra upgradedNode() throws Exception {
     SelfSigned.keystore(keystore(), "dns:localhost,ip:" + HOST);
     return node(Release.V5_0)
-        .set("drop_compact_storage_enabled", true)
+        .set("batch_size_fail_threshold", "16MiB")
+        .set("default_secondary_index", "sai")
+        .set("counter_cache_size", "0MiB")
         .set("authenticator", "PasswordAuthenticator")
         .set("authorizer", "CassandraAuthorizer")
         .set(
@@ -177,10 +216,6 @@ class MigrationGuideTest {
                     + " keystore_password: %2$s, truststore_password: %2$s}")
                 .formatted(keystore(), SelfSigned.PASSWORD))
         .start();
-  }
-
-  private Path spareData() {
-    return scratch.resolve("spare-data");
   }
 
   private Path keystore() {

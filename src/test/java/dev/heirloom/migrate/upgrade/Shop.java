@@ -12,6 +12,7 @@ import dev.heirloom.thrift.ColumnDef;
 import dev.heirloom.thrift.ColumnOrSuperColumn;
 import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ColumnPath;
+import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CounterColumn;
 import dev.heirloom.thrift.IndexExpression;
 import dev.heirloom.thrift.IndexOperator;
@@ -27,7 +28,7 @@ import java.util.TreeMap;
 import org.apache.thrift.TException;
 
 /** An application's keyspace, with a family of each kind. It speaks nothing but Thrift. */
-final class Shop {
+public final class Shop {
   static final String KEYSPACE = "Shop";
 
   private static final int TTL = 100_000;
@@ -37,7 +38,7 @@ final class Shop {
 
   private Shop() {}
 
-  static void create(Cassandra.Iface thrift) throws TException {
+  public static void create(Cassandra.Iface thrift, String keyspace, int copies) throws TException {
     // "value" is also the name that Cassandra 3 would give the undeclared cells' column.
     List<ColumnDef> declared =
         List.of(
@@ -51,12 +52,17 @@ final class Shop {
             family("Places", PLACE),
             family("Tags", TAG),
             family("Stock", "UTF8Type").setKey_validation_class(SHELF),
-            family("Visits", "UTF8Type").setDefault_validation_class("CounterColumnType"));
-    thrift.system_add_keyspace(Structs.keyspace(KEYSPACE, 1, families));
+            family("Visits", "UTF8Type").setDefault_validation_class("CounterColumnType"),
+            family("Votes", "UTF8Type")
+                .setColumn_type("Super")
+                .setSubcomparator_type("UTF8Type")
+                .setDefault_validation_class("CounterColumnType"));
+    families.forEach(family -> family.setKeyspace(keyspace));
+    thrift.system_add_keyspace(Structs.keyspace(keyspace, copies, families));
   }
 
   /** Writes the rows of one customer, and deletes some of what it wrote. */
-  static void write(Cassandra.Iface thrift, String customer) throws TException {
+  public static void write(Cassandra.Iface thrift, String customer) throws TException {
     ByteBuffer key = text(customer);
     for (String name : List.of("state", "value", "undeclared")) {
       thrift.insert(key, parent("Users"), column(text(name), customer + name, 1), ONE);
@@ -66,6 +72,11 @@ final class Shop {
       thrift.insert(key, parent("Events"), i == 2 ? item.setTtl(TTL) : item, ONE);
       thrift.insert(key, parent("Orders").setSuper_column(text("order" + i % 2)), item, ONE);
       thrift.add(key, parent("Visits"), new CounterColumn(text("page" + i % 2), i), ONE);
+      thrift.add(
+          key,
+          parent("Votes").setSuper_column(text("poll")),
+          new CounterColumn(text("choice" + i % 2), i),
+          ONE);
     }
     for (String name : List.of("US", "US:1", "US:1:x", "US:2:", "VN:1:y")) {
       thrift.insert(key, parent("Places"), column(value(PLACE, name), name, 2), ONE);
@@ -79,9 +90,10 @@ final class Shop {
   }
 
   /** Each family's types and rows, and what the index finds, with any TTL shown as 1. */
-  static Map<String, Object> dump(Cassandra.Iface thrift) throws TException {
+  public static Map<String, Object> dump(Cassandra.Iface thrift, String keyspace)
+      throws TException {
     Map<String, Object> dump = new TreeMap<>();
-    for (CfDef family : thrift.describe_keyspace(KEYSPACE).cf_defs) {
+    for (CfDef family : thrift.describe_keyspace(keyspace).cf_defs) {
       dump.put(family.name, rows(thrift, family.name, everyRow()));
       dump.put(
           family.name + " types",
@@ -100,7 +112,9 @@ final class Shop {
   static List<ColumnOrSuperColumn> row(HeirloomClient client, String family, String key) {
     return maskTtls(
         client.call(
-            thrift -> thrift.get_slice(text(key), parent(family), Structs.first(100), ONE)));
+            thrift ->
+                thrift.get_slice(
+                    text(key), parent(family), Structs.first(100), ConsistencyLevel.ALL)));
   }
 
   private static List<KeySlice> rows(Cassandra.Iface thrift, String family, KeyRange range)

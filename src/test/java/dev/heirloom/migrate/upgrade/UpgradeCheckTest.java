@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.TestServer;
+import dev.heirloom.gateway.ClusterSurvey;
+import dev.heirloom.gateway.GatewayStore;
 import dev.heirloom.migrate.upgrade.FamilyStep.Action;
 import dev.heirloom.shell.Scripts;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
+import dev.heirloom.testing.TestGateway;
 import dev.heirloom.thrift.CfDef;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -22,6 +25,8 @@ class UpgradeCheckTest {
   private static final String FAMILIES =
       """
       create column family Carts with column_type = Super;
+      create column family Lines with column_type = Super and subcomparator = UTF8Type
+        and column_metadata = [{column_name: price, validation_class: LongType}];
       create column family Cities with comparator = 'CompositeType(UTF8Type,UTF8Type)';
       create column family Users with comparator = UTF8Type
         and column_metadata = [{column_name: age, validation_class: LongType}];
@@ -52,33 +57,55 @@ class UpgradeCheckTest {
       assertThat(check.isSafe()).isFalse();
       assertThat(print(check))
           .containsSubsequence(
-              "Checked.Carts super copy it out",
+              "Checked.Carts super upgrade-prepare moves it",
               "Checked.Cities composite nothing; NEVER",
+              "a gateway refuses: cas that expects no row",
               // Only 2.2 lets Thrift keep such a family.
               "Checked.Declaring " + (release == Release.V2_2 ? "composite copy" : "CQL3 table"),
               // Only 2.2 changes a family's kind with the columns that it declares.
-              "Checked.Emptied " + (release == Release.V2_2 ? "dynamic nothing" : "static DROP"),
-              "Checked.Late " + (release == Release.V2_2 ? "static DROP" : "dynamic nothing"),
-              "Checked.Users static DROP COMPACT STORAGE",
-              "Checked.notes CQL3 table nothing; the gateway serves it to CQL3 calls ONLY",
+              "Checked.Emptied "
+                  + (release == Release.V2_2 ? "dynamic nothing" : "static upgrade-prepare"),
+              "Checked.Late "
+                  + (release == Release.V2_2 ? "static upgrade-prepare" : "dynamic nothing"),
+              "Checked.Lines super copy it out",
+              "Checked.Users static upgrade-prepare drops its compact storage",
+              "Checked.notes CQL3 table nothing",
+              "a gateway refuses: get_slice",
               "ALTER TABLE \"Checked\".\"notes\" WITH compaction",
-              "--keyspace Checked --column-family Carts",
-              "use Checked; drop column family Carts;",
-              release == Release.V2_2 ? "Upgrade to Cassandra 3.11" : "nodetool upgradesstables",
-              "Upgrade to Cassandra 5.0",
-              "ALTER TABLE \"Checked\".\"Users\" DROP COMPACT STORAGE;",
-              "--keyspace Checked --column-family Carts",
-              "DO NOT UPGRADE YET");
+              "--keyspace Checked --column-family Lines",
+              (release == Release.V2_2 ? "[NOT YET]" : "[done]") + " Upgrade to Cassandra 3.11",
+              "[NOT YET] Start the gateways",
+              "batch_size_fail_threshold_in_kb: 16384",
+              "[NOT YET] Prepare the keyspaces",
+              "enable_drop_compact_storage: true",
+              "--keyspace Checked --apply",
+              "[NOT YET] Upgrade one node at a time to 4.1",
+              "DO NOT UPGRADE");
+      if (release == Release.V3_11) {
+        try (GatewayStore gateway = GatewayStore.connect(TestGateway.settingsFor(node))) {
+          assertThat(print(new UpgradeCheck(ClusterSurvey.of(gateway), "db1")))
+              .containsSubsequence(
+                  "Checked.Carts super upgrade-prepare",
+                  "Checked.Cities composite nothing; NEVER",
+                  "Checked.Lines not served copy it out",
+                  "Checked.Users static upgrade-prepare",
+                  "Checked.notes CQL3 table",
+                  "Checked.notes uses",
+                  "DO NOT UPGRADE");
+        }
+      }
     }
   }
 
   @Test
-  void aClusterWithoutSuperFamiliesIsSafe() {
+  void a22ClusterMustFirstReach311() {
     try (TestServer server = new TestServer()) {
       server.family("LongType", "CounterColumnType");
       UpgradeCheck check = new UpgradeCheck(server.client());
-      assertThat(check.isSafe()).isTrue();
-      assertThat(print(check)).contains("Tools.F1 counter nothing").doesNotContain("heirloom copy");
+      assertThat(check.isSafe()).isFalse();
+      assertThat(print(check))
+          .contains("Tools.F1 counter nothing", "[safe now] Upgrade to Cassandra 3.11")
+          .doesNotContain("heirloom copy");
     }
   }
 
@@ -101,8 +128,23 @@ class UpgradeCheckTest {
           .containsSubsequence(
               "ALTER KEYSPACE \"Racks\" WITH replication",
               "ALTER TABLE \"Racks\".\"Log\" WITH compaction",
-              "YET: Racks uses org.apache.cassandra.locator.OldNetworkTopologyStrategy",
-              "YET: Racks.Log uses org.apache.cassandra.db.compaction.DateTiered");
+              "Racks uses org.apache.cassandra.locator.OldNetworkTopologyStrategy",
+              "Racks.Log uses org.apache.cassandra.db.compaction.DateTiered");
+    }
+  }
+
+  @Test
+  void aReleaseWithoutIsDenseIsJudgedByItsColumns() throws IOException {
+    try (RealCassandra node = RealCassandra.builder(Release.V1_2).start();
+        HeirloomClient client = HeirloomClient.connect(node.host(), node.thriftPort())) {
+      client.run(thrift -> Shop.create(thrift, "Old", 1));
+
+      assertThat(print(new UpgradeCheck(client)))
+          .containsSubsequence(
+              "1.2.19",
+              "Old.Events dynamic nothing",
+              "Old.Orders super upgrade-prepare",
+              "Old.Users static upgrade-prepare");
     }
   }
 
@@ -118,8 +160,9 @@ class UpgradeCheckTest {
         new CfDef("K", "F")
             .setComparator_type("CompositeType(DateType,UTF8Type)")
             .setDefault_validation_class("CounterColumnType");
-    assertThat(String.join("; ", FamilyStep.of(family, true).cautions()))
-        .contains("before 1970", "read-only");
+    FamilyStep step = FamilyStep.of(family, true);
+    assertThat(step.cautions()).singleElement().asString().contains("before 1970");
+    assertThat(step.refusals()).contains("add and remove_counter on a name that lacks components");
   }
 
   private static String print(UpgradeCheck check) {
