@@ -1,5 +1,6 @@
 package dev.heirloom.bulk;
 
+import static dev.heirloom.syntax.CqlText.quoteName;
 import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.bulk.cql.CqlSession;
@@ -8,6 +9,7 @@ import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.model.Timestamps;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.UserType;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,7 +68,7 @@ final class CqlBatch implements CellBatch {
     } else if (table.cells().isCounter()) {
       String text = "UPDATE %s SET %s = %2$s + ?".formatted(definition.quoted(), column.quoted());
       enqueue(writes, cell, text, false, () -> List.of(cell.value()));
-    } else if (element == null) {
+    } else if (element == null || column.hasFieldCells()) {
       if (column.isList()) {
         // Assigning clears only what is older, and would double a list of the same timestamp.
         update(removals, cell, "%1$s = %1$s - ?", cell.value());
@@ -101,8 +103,8 @@ final class CqlBatch implements CellBatch {
       return;
     }
     List<Bytes> values = new ArrayList<>();
-    String text = "DELETE " + (column == null ? "" : column.quoted());
-    if (type != null) {
+    String text = "DELETE " + (column == null ? "" : subject(cell));
+    if (column != null && type != null && !column.hasFieldCells()) {
       text += "[?]";
       values.add(requireNonNull(position.element()));
     }
@@ -178,11 +180,10 @@ final class CqlBatch implements CellBatch {
   }
 
   private void update(Map<Shape, List<Call>> phase, LiveCell cell, String assignment, Bytes value) {
-    TableColumn column = columnOf(cell);
     String text =
         "UPDATE %s USING TIMESTAMP ? AND TTL ? SET %s"
-            .formatted(definition.quoted(), assignment.formatted(column.quoted()));
-    boolean isRepeatable = !column.isList() || phase == removals;
+            .formatted(definition.quoted(), assignment.formatted(subject(cell)));
+    boolean isRepeatable = !columnOf(cell).isList() || phase == removals;
     enqueue(phase, cell, text, isRepeatable, () -> concat(times(cell), List.of(value)));
   }
 
@@ -202,6 +203,15 @@ final class CqlBatch implements CellBatch {
     phase
         .computeIfAbsent(new Shape(text, isRepeatable), shape -> new ArrayList<>())
         .add(new Call(() -> concat(values.get(), key), weight));
+  }
+
+  /** The column that holds a cell, and the cell's field if it has one to itself. */
+  private String subject(LiveCell cell) {
+    TableColumn column = columnOf(cell);
+    Bytes field = requireNonNull(table.position(cell.address())).element();
+    return field != null && column.type() instanceof UserType user
+        ? column.quoted() + "." + quoteName(user.fieldNames().get(field.getUnsignedShort(0)))
+        : column.quoted();
   }
 
   private TableColumn columnOf(LiveCell cell) {

@@ -1,31 +1,37 @@
 package dev.heirloom.bulk;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.ScalarType;
+import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads rows with CQL, and gives them as cells. CQL shows no times for collections, and does not
- * show a row's marker at all. Every row gets a marker, and both take their times from the row.
+ * Reads rows with CQL, and gives them as cells. CQL never shows a row's marker, and only Cassandra
+ * 5 shows the times of collections. Every row gets a marker, and what has no times of its own takes
+ * them from the rest of its row.
  */
 final class CqlReader implements TableReader {
   private final CqlSession session;
   private final RemoteTable table;
   private final PageSize size;
   private final boolean readsValues;
+  private final boolean showsTimesOfParts;
   private final List<TableColumn> columns;
   private final List<String> selectors = new ArrayList<>();
   private final int partitionColumns;
@@ -42,6 +48,11 @@ final class CqlReader implements TableReader {
         table.valueColumns().stream().filter(each -> readsValues || each.showsTimes()).toList();
     partitionColumns = table.definition().columns(Role.PARTITION_KEY).size();
     keyColumns = table.definition().primaryKey().size();
+    List<String> timesOfParts =
+        columns.stream().filter(CqlReader::hasParts).map(CqlReader::timesOfParts).toList();
+    String trial =
+        "SELECT %s FROM %s".formatted(String.join(", ", timesOfParts), table.definition().quoted());
+    showsTimesOfParts = !timesOfParts.isEmpty() && Retries.call(() -> session.accepts(trial));
     for (TableColumn column : columns) {
       if (readsValues) {
         selectors.add(column.quoted());
@@ -49,8 +60,19 @@ final class CqlReader implements TableReader {
       if (column.showsTimes()) {
         selectors.add("writetime(" + column.quoted() + ")");
         selectors.add("ttl(" + column.quoted() + ")");
+      } else if (showsTimesOfParts) {
+        selectors.add(timesOfParts(column));
       }
     }
+  }
+
+  private static boolean hasParts(TableColumn column) {
+    return !column.showsTimes() && column.type() != ScalarType.COUNTER;
+  }
+
+  /** A list of TTLs holds nulls, which Thrift can carry only inside a tuple. */
+  private static String timesOfParts(TableColumn column) {
+    return "(writetime(%s), ttl(%1$s))".formatted(column.quoted());
   }
 
   @Override
@@ -68,7 +90,7 @@ final class CqlReader implements TableReader {
   }
 
   private RowCursor cursor() {
-    return new RowCursor(session, table.definition(), selectors, size);
+    return new RowCursor(session, table, selectors, size);
   }
 
   /** Each row repeats its partition's static values, which are given only with the first. */
@@ -89,83 +111,131 @@ final class CqlReader implements TableReader {
         });
   }
 
+  /** A cell without its times, and its place among the cells of its column. */
+  private record Part(Address address, Bytes value, int index) {}
+
+  /** The static or the regular cells of a row. */
+  private static final class Cells {
+    final List<LiveCell> timed = new ArrayList<>();
+    final List<Part> untimed = new ArrayList<>();
+  }
+
   private final class Row {
     private final Bytes key;
     private final List<Bytes> clustering;
-    private final Map<TableColumn, LiveCell> timed = new HashMap<>();
-    private final Map<TableColumn, Bytes> untimed = new HashMap<>();
+    private final long readAt;
+    private final Cells statics = new Cells();
+    private final Cells regulars = new Cells();
 
     Row(RowCursor.CqlRowRead read) {
       List<Bytes> primaryKey = RowCursor.keyOf(read.values(), keyColumns);
       key = table.key(primaryKey.subList(0, partitionColumns));
       clustering = primaryKey.subList(partitionColumns, primaryKey.size());
+      readAt = read.second();
       Iterator<@Nullable Bytes> selected = read.values().listIterator(keyColumns);
       for (TableColumn column : columns) {
+        Cells cells = column.role() == Role.STATIC ? statics : regulars;
         Bytes value = readsValues ? selected.next() : Bytes.EMPTY;
-        Bytes timestamp = column.showsTimes() ? selected.next() : null;
-        Bytes ttl = column.showsTimes() ? selected.next() : null;
-        if (value != null && timestamp != null) {
-          Expiry expiry = ttl == null ? Expiry.NEVER : Expiry.at(read.second() + ttl.getInt(0));
-          timed.put(
-              column, new LiveCell(address(column, null), value, timestamp.getLong(0), expiry));
-        } else if (value != null && !column.showsTimes()) {
-          untimed.put(column, value);
+        List<Part> parts = value == null ? List.of() : split(column, value);
+        if (column.showsTimes()) {
+          addTimed(
+              parts,
+              Collections.singletonList(selected.next()),
+              Collections.singletonList(selected.next()),
+              cells);
+        } else if (showsTimesOfParts) {
+          List<@Nullable Bytes> times = items(requireNonNull(selected.next()), 2);
+          addTimed(parts, perPart(column, times.get(0)), perPart(column, times.get(1)), cells);
+        } else if (table.cells().isCounter()) {
+          parts.forEach(
+              part -> cells.timed.add(new LiveCell(part.address, part.value, 0, Expiry.NEVER)));
+        } else {
+          cells.untimed.addAll(parts);
         }
       }
     }
 
     List<LiveCell> cells(Role role) {
-      List<LiveCell> cells = new ArrayList<>();
-      timed.keySet().stream()
-          .filter(each -> each.role() == role)
-          .map(timed::get)
-          .forEach(cells::add);
-      if (!readsValues) {
+      Cells read = role == Role.STATIC ? statics : regulars;
+      List<LiveCell> cells = new ArrayList<>(read.timed);
+      if (!readsValues || table.cells().isCounter()) {
         return cells;
       }
-      boolean isCounter = table.cells().isCounter();
-      long timestamp =
-          cells.stream()
-              .mapToLong(LiveCell::timestamp)
-              .max()
-              .orElseGet(() -> isCounter ? 0 : clock.next());
-      Expiry expiry =
+      // An INSERT writes the marker, and usually the collections, before any other cell changes.
+      long timestamp = cells.stream().mapToLong(LiveCell::timestamp).min().orElseGet(clock::next);
+      Expiry latest =
           cells.stream()
               .map(LiveCell::expiry)
               .max(Comparator.comparingLong(Expiry::second))
-              .orElse(Expiry.afterWrite(table.defaultTtl()));
-      BiConsumer<Address, Bytes> add =
-          (address, value) -> cells.add(new LiveCell(address, value, timestamp, expiry, isCounter));
-      if (role == Role.REGULAR && !isCounter) {
-        add.accept(address(null, null), Bytes.EMPTY);
+              .orElse(Expiry.afterWrite(table.defaultTtl()).unsure());
+      if (role == Role.REGULAR) {
+        cells.add(new LiveCell(address(null, null), Bytes.EMPTY, timestamp, latest, false));
       }
-      untimed.forEach(
-          (column, value) -> {
-            if (column.role() == role) {
-              split(column, value, add);
-            }
-          });
+      // A value may outlive the rest of its row, so whether it expires with it is for the user to
+      // say.
+      read.untimed.forEach(
+          part ->
+              cells.add(new LiveCell(part.address, part.value, timestamp, latest.unsure(), false)));
       return cells;
     }
 
-    private void split(TableColumn column, Bytes value, BiConsumer<Address, Bytes> add) {
+    private void addTimed(
+        List<Part> parts,
+        List<@Nullable Bytes> timestamps,
+        List<@Nullable Bytes> ttls,
+        Cells cells) {
+      for (Part part : parts) {
+        Bytes timestamp = timestamps.get(part.index);
+        Bytes ttl = part.index < ttls.size() ? ttls.get(part.index) : null;
+        if (timestamp != null) {
+          Expiry expiry = ttl == null ? Expiry.NEVER : Expiry.at(readAt + ttl.getInt(0));
+          cells.timed.add(new LiveCell(part.address, part.value, timestamp.getLong(0), expiry));
+        }
+      }
+    }
+
+    private List<Part> split(TableColumn column, Bytes value) {
       CollectionType type = column.elements();
       if (type == null) {
-        add.accept(address(column, null), value);
-        return;
+        return List.of(new Part(address(column, null), value, 0));
+      }
+      List<Part> parts = new ArrayList<>();
+      if (column.type() instanceof UserType user) {
+        List<@Nullable Bytes> fields = user.decode(value);
+        for (int i = 0; i < fields.size(); i++) {
+          Bytes field = fields.get(i);
+          if (field != null) {
+            parts.add(new Part(address(column, new ByteSink().putShort(i).view()), field, i));
+          }
+        }
+        return parts;
       }
       List<Bytes> items = type.decode(value);
       for (int i = 0; i < items.size(); i += type.kind().arity()) {
-        switch (type.kind()) {
-          case LIST -> add.accept(address(column, RemoteTable.listElement(i)), items.get(i));
-          case SET -> add.accept(address(column, items.get(i)), Bytes.EMPTY);
-          case MAP -> add.accept(address(column, items.get(i)), items.get(i + 1));
-        }
+        Bytes name = column.isList() ? RemoteTable.listElement(i) : items.get(i);
+        Bytes content =
+            type.kind() == CollectionType.Kind.SET
+                ? Bytes.EMPTY
+                : items.get(i + type.kind().arity() - 1);
+        parts.add(new Part(address(column, name), content, parts.size()));
       }
+      return parts;
     }
 
     private Address address(@Nullable TableColumn column, @Nullable Bytes element) {
       return table.address(key, new RemoteTable.Position(clustering, column, element));
     }
+  }
+
+  /** The timestamps or TTLs of a column's cells. A frozen collection has one, and no list. */
+  private static List<@Nullable Bytes> perPart(TableColumn column, @Nullable Bytes times) {
+    return times == null || column.elements() == null
+        ? Collections.singletonList(times)
+        : items(times.slice(Integer.BYTES, times.length()), times.getInt(0));
+  }
+
+  /** After its count, a list has the bytes of a tuple, which may hold nulls. */
+  private static List<@Nullable Bytes> items(Bytes tuple, int count) {
+    return new TupleType(Collections.nCopies(count, ScalarType.BYTES)).decode(tuple);
   }
 }

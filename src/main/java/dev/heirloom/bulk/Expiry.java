@@ -32,7 +32,7 @@ public record Expiry(Basis basis, long second, int ttl) {
     EXACT,
     /** The cell's timestamp is taken for the time of its write. */
     ESTIMATED,
-    /** Only the TTL as written is known, so the cell may expire at any time until the second. */
+    /** It is not known. The second is when the cell's whole TTL, or the rest of its row, ends. */
     AT_MOST,
     /** The TTL starts when the cell is written. */
     FROM_WRITE
@@ -98,6 +98,11 @@ public record Expiry(Basis basis, long second, int ttl) {
       }
     }
     return this;
+  }
+
+  /** The same second, as a guess that the user must approve. */
+  Expiry unsure() {
+    return expires() ? new Expiry(Basis.AT_MOST, second, ttl) : this;
   }
 
   private int slack() {

@@ -1,8 +1,6 @@
 package dev.heirloom.bulk;
 
 import dev.heirloom.bulk.cql.CqlSession;
-import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
-import dev.heirloom.client.HeirloomException;
 
 /** Chooses how a table is read. */
 public final class Readers {
@@ -17,23 +15,10 @@ public final class Readers {
 
   private Readers() {}
 
-  /** Whether Thrift serves the table's cells. A gateway refuses those of a CQL table. */
+  /** Whether Thrift serves the table's cells. */
   public static boolean showsCells(CqlSession session, RemoteTable table) {
-    if (!table.isCql()) {
-      return true;
-    }
-    if (table.definition().columns().stream().anyMatch(TableColumn::hasFieldCells)) {
-      return false;
-    }
-    try {
-      new ThriftReader(session, table, new PageSize(Throttle.NONE)).probe();
-      return true;
-    } catch (HeirloomException e) {
-      if (e.kind() != HeirloomException.Kind.INVALID_REQUEST) {
-        throw e;
-      }
-      return false;
-    }
+    return !table.isCql()
+        || new ThriftReader(session, table, new PageSize(Throttle.NONE)).canScan();
   }
 
   /** Reads through Thrift if {@code asCells}, and otherwise through CQL. */

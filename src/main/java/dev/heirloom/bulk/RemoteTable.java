@@ -170,6 +170,17 @@ public final class RemoteTable {
             Messages.quote(cells.columnNameType(), address.name()));
   }
 
+  /** What to tell the user on stopping at a cell whose expiry is not known. */
+  public String askAboutExpiry(LiveCell cell) {
+    String problem =
+        cell.hasOwnTimes()
+            ? " has a TTL, but the server does not tell when it expires, and its timestamp is not the"
+                + " time of its write. Give --unknown-expiry restart to start such TTLs again"
+            : " may expire, but the server does not show its times. Give --unknown-expiry restart to"
+                + " let such cells expire with the rest of their rows, or else after the default TTL";
+    return describe(cell.address()) + problem + ", or --unknown-expiry skip to leave them out";
+  }
+
   /** Whether this is a CQL table, and no family. */
   public boolean isCql() {
     return isCql;

@@ -22,7 +22,11 @@ import org.jspecify.annotations.Nullable;
  * clustering values, then under ever fewer of them, and then the later partitions.
  */
 final class RowCursor {
-  private record Step(List<String> conditions, List<Bytes> values) {}
+  private record Step(List<String> conditions, List<Bytes> values, boolean isPaged) {
+    Step(List<String> conditions, List<Bytes> values) {
+      this(conditions, values, true);
+    }
+  }
 
   private final CqlSession session;
   private final TableDefinition table;
@@ -30,6 +34,7 @@ final class RowCursor {
   private final PageSize size;
   private final List<TableColumn> key;
   private final int partitionColumns;
+  private final boolean isSuper;
   private final Deque<Step> steps = new ArrayDeque<>();
   private final Deque<CqlRowRead> page = new ArrayDeque<>();
 
@@ -41,9 +46,10 @@ final class RowCursor {
   /** The values of a row, which start with its primary key, and the second before it was read. */
   record CqlRowRead(List<@Nullable Bytes> values, long second) {}
 
-  RowCursor(CqlSession session, TableDefinition table, List<String> selectors, PageSize size) {
+  RowCursor(CqlSession session, RemoteTable remote, List<String> selectors, PageSize size) {
     this.session = session;
-    this.table = table;
+    table = remote.definition();
+    isSuper = remote.cells().isSuper();
     this.size = size;
     key = table.primaryKey();
     partitionColumns = table.columns(Role.PARTITION_KEY).size();
@@ -84,7 +90,7 @@ final class RowCursor {
 
   /** Returns whether the page was full. */
   private boolean fetch(Step step) {
-    int limit = size.cells();
+    int limit = step.isPaged ? size.cells() : Integer.MAX_VALUE;
     long second = Expiry.now();
     String where =
         step.conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", step.conditions);
@@ -122,6 +128,13 @@ final class RowCursor {
       steps.add(under(lastKey));
     }
     for (int fixed = lastKey.size() - 1; fixed >= partitionColumns; fixed--) {
+      if (isSuper && fixed > partitionColumns) {
+        // Cassandra 3 fails to send an open range of subcolumns to another node, so the super
+        // column is read again whole. Only TTLs are read this way, and their reader skips repeats.
+        Step whole = under(lastKey.subList(0, fixed));
+        steps.add(new Step(whole.conditions, whole.values, false));
+        continue;
+      }
       TableColumn next = key.get(fixed);
       String beyond = next.quoted() + (next.type().isDescending() ? " < ?" : " > ?");
       steps.add(

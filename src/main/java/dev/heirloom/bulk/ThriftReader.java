@@ -5,6 +5,7 @@ import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.client.Cell;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
+import dev.heirloom.client.HeirloomException;
 import dev.heirloom.client.Pager;
 import dev.heirloom.client.ScannedRow;
 import dev.heirloom.client.ThriftCall;
@@ -68,16 +69,22 @@ final class ThriftReader implements TableReader {
     return cells(new RowStart(key, null, 0));
   }
 
-  /** Makes the smallest scan, to see whether it is refused. */
-  void probe() {
+  /** Makes the smallest scan, which a gateway refuses of a CQL table. */
+  boolean canScan() {
     KeyRange range = RingShare.WHOLE.keyRange(null).setCount(1);
     ColumnParent parent = new ColumnParent(family.name());
-    Retries.call(
-        () ->
-            call(
-                thrift ->
-                    thrift.get_range_slices(
-                        parent, from(Bytes.EMPTY, 1), range, client.consistency())));
+    ThriftCall<?> scan =
+        thrift ->
+            thrift.get_range_slices(parent, from(Bytes.EMPTY, 1), range, client.consistency());
+    try {
+      Retries.run(() -> call(scan));
+      return true;
+    } catch (HeirloomException e) {
+      if (e.kind() != HeirloomException.Kind.INVALID_REQUEST) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   /** Whether the server has a cell at this address now. */

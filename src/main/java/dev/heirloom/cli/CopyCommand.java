@@ -2,8 +2,8 @@ package dev.heirloom.cli;
 
 import dev.heirloom.bulk.Messages;
 import dev.heirloom.bulk.Throttle;
-import dev.heirloom.bulk.UnknownExpiry;
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.client.UnknownExpiry;
 import dev.heirloom.migrate.MoveException;
 import dev.heirloom.migrate.copy.Bookmarks;
 import dev.heirloom.migrate.copy.CopySettings;

@@ -24,6 +24,6 @@ final class CqlCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     options.run((connection, output) -> new CqlInterpreter(connection, output, cql2));
-    return ExitCode.OK;
+    return options.refused == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 }

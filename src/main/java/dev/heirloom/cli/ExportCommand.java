@@ -3,9 +3,9 @@ package dev.heirloom.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
-import dev.heirloom.bulk.UnknownExpiry;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.Progress;
+import dev.heirloom.client.UnknownExpiry;
 import dev.heirloom.csv.CsvExporter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -60,6 +60,9 @@ final class ShellOptions {
   @Option(names = "-?", usageHelp = true, hidden = true)
   boolean help;
 
+  /** How many statements of a script on standard input were refused and passed over. */
+  long refused;
+
   /** Runs a shell in this language until its input ends. */
   void run(BiFunction<ServerLink, Output, Interpreter> language) throws IOException {
     boolean isTerminal = Terminals.console().isPresent();
@@ -115,7 +118,7 @@ final class ShellOptions {
       if (isBatch || file != null) {
         script.run();
       } else {
-        script.runPastFailures();
+        refused = script.runPastFailures();
       }
     } catch (CharacterCodingException e) {
       throw new CommandFailure(

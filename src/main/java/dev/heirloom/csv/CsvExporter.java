@@ -14,13 +14,13 @@ import dev.heirloom.bulk.RemoteTable;
 import dev.heirloom.bulk.RingShare;
 import dev.heirloom.bulk.TableReader;
 import dev.heirloom.bulk.Throttle;
-import dev.heirloom.bulk.UnknownExpiry;
 import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.client.ColumnFamily;
 import dev.heirloom.client.ConnectionSettings;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.Progress;
+import dev.heirloom.client.UnknownExpiry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -121,7 +121,7 @@ public final class CsvExporter {
   private @Nullable LiveCell admit(RemoteTable table, LiveCell cell) {
     if (cell.expiry().basis() == Expiry.Basis.AT_MOST) {
       if (unknownExpiry == UnknownExpiry.STOP) {
-        throw new UncheckedIOException(new CsvException(UnknownExpiry.question(table, cell)));
+        throw new UncheckedIOException(new CsvException(table.askAboutExpiry(cell)));
       } else if (unknownExpiry == UnknownExpiry.SKIP) {
         return null;
       }

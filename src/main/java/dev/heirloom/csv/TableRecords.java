@@ -10,7 +10,10 @@ import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
+import dev.heirloom.type.TupleType;
+import dev.heirloom.type.UserType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,6 +95,14 @@ final class TableRecords {
     CollectionType type = column.elements();
     if (parts == null || type == null) {
       return parts == null ? null : parts.get(0).value();
+    }
+    if (column.type() instanceof UserType user) {
+      List<@Nullable Bytes> fields =
+          new ArrayList<>(Collections.nCopies(user.fieldNames().size(), null));
+      for (LiveCell field : parts) {
+        fields.set(requireNonNull(position(field).element()).getUnsignedShort(0), field.value());
+      }
+      return TupleType.encode(fields);
     }
     List<Bytes> items = new ArrayList<>();
     for (LiveCell element : parts) {

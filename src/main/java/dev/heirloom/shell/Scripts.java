@@ -15,8 +15,11 @@ import java.util.function.BiFunction;
 
 /**
  * Runs the shells' scripts from Java. A script starts in the client's keyspace, and its {@code use}
- * moves the client, until the script connects, logs in or drops its keyspace: from there on it has
- * a connection of its own. Nothing that is passed in gets closed.
+ * moves the client, until the script logs in or drops its keyspace: from there on it has a
+ * connection of its own. Nothing that is passed in gets closed.
+ *
+ * <p>A script never leaves the client's server. Old schema scripts often connect to a live cluster
+ * and drop a keyspace, so the address in a {@code connect} is ignored.
  */
 public final class Scripts {
   private Scripts() {}

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heirloom.Heirloom;
 import dev.heirloom.shell.ShellTestBase;
 import dev.heirloom.testing.Ports;
 import java.io.ByteArrayInputStream;
@@ -107,12 +108,34 @@ class ShellCommandTest extends ShellTestBase {
   }
 
   @Test
+  void connectMovesToAnotherServer() {
+    try (Heirloom other = Heirloom.builder().clusterName("Other").start()) {
+      String script = "connect %s/%s; show cluster name;".formatted(other.host(), other.port());
+      assertThat(run("shell", script).out.lines()).endsWith("Other");
+    }
+  }
+
+  @Test
   void cqlTakesTheSameOptions() {
     Result result = run("cql", "DESCRIBE TABLES;\nSELEKT;\nDESCRIBE TABLES;", "-k", "shop", "-Bv");
 
     assertThat(result.status).isEqualTo(1);
     assertThat(result.out.lines()).containsExactly("\"F\"");
     assertThat(result.err).startsWith("heirloom cql: line 2");
+  }
+
+  @Test
+  void onlyTheClassicShellEndsWellAfterARefusal() {
+    Result result = run("cql", "SELEKT;\nDESCRIBE TABLES;", "-k", "shop");
+
+    assertThat(result.out.lines()).containsExactly("\"F\"");
+    assertThat(result.status).isEqualTo(1);
+    assertThat(run("shell", "lisp F;", "-k", "shop").status).isZero();
+  }
+
+  @Test
+  void cql2TakesNoLevelFromTheShell() {
+    assertThat(run("cql", "CONSISTENCY QUORUM;", "-2").err).contains("USING CONSISTENCY");
   }
 
   private String greeting() {

@@ -3,10 +3,10 @@ package dev.heirloom.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heirloom.bulk.UnknownExpiry;
 import dev.heirloom.client.ColumnFamily;
 import dev.heirloom.client.Progress;
 import dev.heirloom.client.TestServer;
+import dev.heirloom.client.UnknownExpiry;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -37,6 +37,13 @@ class CqlTablesTest extends CsvTestBase {
         .hasMessageContaining("people has no column 'nmae'");
     assertThatThrownBy(() -> load(loader("people", new CsvMapping()), "id,age\n,3\n"))
         .hasMessageContaining("Line 2, field 1 (id): it is empty");
+  }
+
+  @Test
+  void aUserTypeThatIsNotFrozenIsOneField() throws IOException {
+    cql("CREATE TYPE box (w int, h int); CREATE TABLE parcels (id int PRIMARY KEY, size box);");
+    load(loader("parcels", new CsvMapping()), "id,size\n1,{h: 2}\n");
+    assertThat(export("parcels", false)).isEqualTo("id,size\n1,\"{w: null, h: 2}\"\n");
   }
 
   @Test

@@ -101,6 +101,19 @@ public final class CqlSession {
             }));
   }
 
+  /** Whether the server can prepare a statement. */
+  public boolean accepts(String statement) {
+    return client.call(
+        thrift -> {
+          try {
+            thrift.prepare_cql3_query(Bytes.ofUtf8(statement).toBuffer(), Compression.NONE);
+            return true;
+          } catch (InvalidRequestException refused) {
+            return false;
+          }
+        });
+  }
+
   /** Takes an answer apart. A value of a type that Heirloom lacks is passed on as a blob. */
   public Answer decode(CqlResult result) {
     List<String> names = new ArrayList<>();

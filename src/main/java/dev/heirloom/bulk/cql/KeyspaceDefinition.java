@@ -44,8 +44,8 @@ public record KeyspaceDefinition(
       return new KeyspaceDefinition(thrift, List.of(), new TreeMap<>(), List.of());
     }
     return session.isBefore3()
-        ? new SchemaBefore3(session, thrift).read()
-        : new SchemaFrom3(session, thrift).read();
+        ? new RemoteSchemaBefore3(session, thrift).read()
+        : new RemoteSchemaSince3(session, thrift).read();
   }
 
   public String name() {

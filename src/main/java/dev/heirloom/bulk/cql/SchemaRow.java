@@ -9,8 +9,10 @@ import dev.heirloom.syntax.CqlText;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.DataType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +70,13 @@ record SchemaRow(CqlSession.Answer answer, List<@Nullable Bytes> values) {
     return map;
   }
 
+  /** The list ends at the first name that was never given. */
   List<String> jsonList(String column) {
-    return has(column) ? List.of(new Gson().fromJson(text(column), String[].class)) : List.of();
+    return has(column)
+        ? Arrays.stream(new Gson().fromJson(text(column), String[].class))
+            .takeWhile(Objects::nonNull)
+            .toList()
+        : List.of();
   }
 
   /** Those of these columns that have a value, with the value written in CQL. */

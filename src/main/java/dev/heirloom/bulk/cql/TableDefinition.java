@@ -63,8 +63,11 @@ public record TableDefinition(
       return type instanceof UserType user && !user.frozen();
     }
 
-    /** Its type, if it is a collection with a cell for each element. */
+    /** What names its cells, if it has one for each element or field. Fields are like a map's. */
     public @Nullable CollectionType elements() {
+      if (hasFieldCells()) {
+        return UserType.FIELD_CELLS;
+      }
       return type instanceof CollectionType collection && !collection.frozen() ? collection : null;
     }
 

@@ -3,8 +3,8 @@ package dev.heirloom.migrate.copy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.heirloom.bulk.Throttle;
-import dev.heirloom.bulk.UnknownExpiry;
 import dev.heirloom.client.ConnectionSettings;
+import dev.heirloom.client.UnknownExpiry;
 import java.util.List;
 import java.util.UUID;
 

@@ -8,9 +8,9 @@ import dev.heirloom.bulk.Expiry;
 import dev.heirloom.bulk.Feed;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.RemoteTable;
-import dev.heirloom.bulk.UnknownExpiry;
 import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
+import dev.heirloom.client.UnknownExpiry;
 import dev.heirloom.migrate.MoveException;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
@@ -141,7 +141,7 @@ final class RangeCopy {
     if (expiry.basis() == Expiry.Basis.ESTIMATED) {
       tally.count(Tally.Count.ESTIMATED);
     }
-    if (!cell.hasOwnTimes() && !isMarker(cell)) {
+    if (!cell.hasOwnTimes()) {
       tally.count(Tally.Count.TIMED_BY_ROW);
     }
     if (!expiry.hasPassed()) {
@@ -151,7 +151,7 @@ final class RangeCopy {
 
   private boolean keepsUnknownExpiry(LiveCell cell) {
     if (settings.unknownExpiry() == UnknownExpiry.STOP) {
-      throw new MoveException(UnknownExpiry.question(table, cell));
+      throw new MoveException(table.askAboutExpiry(cell));
     }
     boolean restarts = settings.unknownExpiry() == UnknownExpiry.RESTART;
     tally.count(restarts ? Tally.Count.RESTARTED : Tally.Count.SKIPPED);

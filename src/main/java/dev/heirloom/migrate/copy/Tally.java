@@ -28,7 +28,7 @@ public final class Tally {
     ESTIMATED("the expiry of %d was taken from their timestamps"),
     RESTARTED("the TTLs of %d started again"),
     SKIPPED("%d of unknown expiry were left out"),
-    TIMED_BY_ROW("%d in collections took the times of their rows"),
+    TIMED_BY_ROW("%d have no times that the source shows, and took those of their rows"),
     PARTLY_COMPARED("the times of %d are not fully shown, and were compared as far as they are");
 
     private final String remark;

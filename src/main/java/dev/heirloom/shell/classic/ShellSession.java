@@ -58,7 +58,14 @@ final class ShellSession {
   }
 
   void connect(String host, int port, Optional<Login> login) {
-    ConnectionSettings settings = connection.settings().withAddress(host, port);
+    if (connection.isPinned() && login.isEmpty()) {
+      print(connection.greeting());
+      return;
+    }
+    ConnectionSettings settings =
+        connection.isPinned()
+            ? connection.settings()
+            : connection.settings().withAddress(host, port);
     connect(login.map(user -> loggedIn(settings, user)).orElse(settings));
   }
 

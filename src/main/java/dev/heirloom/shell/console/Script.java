@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.LineNumberReader;
 import java.io.Reader;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Runs statements as they are read, so a script may be of any length. */
@@ -33,15 +34,22 @@ public final class Script {
         });
   }
 
-  /** Reports each statement that is refused, and goes on. Losing the server still ends it. */
-  public void runPastFailures() throws IOException {
+  /**
+   * Reports each statement that is refused, and goes on. Losing the server still ends it.
+   *
+   * @return how many were refused
+   */
+  public long runPastFailures() throws IOException {
+    AtomicLong refused = new AtomicLong();
     run(
         failure -> {
           if (failure.getCause() instanceof HeirloomException cause && cause.isTransient()) {
             throw failure;
           }
+          refused.incrementAndGet();
           output.note(String.valueOf(failure.getMessage()));
         });
+    return refused.get();
   }
 
   private void run(Consumer<ShellException> failures) throws IOException {

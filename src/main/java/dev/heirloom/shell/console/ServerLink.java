@@ -14,16 +14,18 @@ public final class ServerLink implements AutoCloseable {
   private @Nullable HeirloomException failureToOpen;
   private @Nullable CqlSession cql;
   private boolean isOwned;
+  private boolean isPinned;
 
   /** A connection that is not open yet. */
   public ServerLink(ConnectionSettings settings) {
     this.initial = settings;
   }
 
-  /** A connection through a client that its owner will close. */
+  /** A connection through a client that its owner will close. It stays on that client's server. */
   public static ServerLink borrowing(HeirloomClient client) {
     ServerLink connection = new ServerLink(client.settings().withKeyspace(null));
     connection.client = client;
+    connection.isPinned = true;
     return connection;
   }
 
@@ -43,6 +45,11 @@ public final class ServerLink implements AutoCloseable {
   /** Why there is no client, if an attempt to open one failed and none has succeeded. */
   public Optional<HeirloomException> deferredFailure() {
     return client == null ? Optional.ofNullable(failureToOpen) : Optional.empty();
+  }
+
+  /** Whether a script may not move it to another server. */
+  public boolean isPinned() {
+    return isPinned;
   }
 
   public ConnectionSettings settings() {

@@ -195,6 +195,10 @@ public final class CqlInterpreter implements Interpreter {
   }
 
   private void consistency(Lexemes<Kind> in) {
+    if (speaksCql2) {
+      throw new ShellException(
+          "In CQL 2 each statement gives its own level, with USING CONSISTENCY");
+    }
     if (in.peek().isPresent()) {
       ConsistencyLevel level = in.expectConstant(ConsistencyLevel.class);
       in.expectEnd();

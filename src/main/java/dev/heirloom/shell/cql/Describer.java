@@ -103,7 +103,7 @@ record Describer(ServerLink connection, SchemaNames names, Output output) {
     return lines;
   }
 
-  /** A table without clustering columns always has text for names, and blobs for other values. */
+  /** CQL cannot declare columns in a dense family, or give a static one names that are not text. */
   private static boolean isBeyondCql(FamilyDefinition family, TableDefinition table) {
     if (table.storage() == Storage.DENSE) {
       return family.isSuper() || !family.declaredColumns().isEmpty();

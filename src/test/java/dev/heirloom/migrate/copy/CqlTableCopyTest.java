@@ -26,6 +26,13 @@ class CqlTableCopyTest {
       CREATE TABLE compact (id int, at int, reading text, PRIMARY KEY (id, at)) WITH COMPACT STORAGE;
       """;
 
+  private static final String STAYS =
+      """
+      CREATE TYPE stay (nights int, span duration);
+      CREATE TABLE stays (k int PRIMARY KEY, v text, u stay);
+      INSERT INTO stays (k, v, u) VALUES (1, 'v', {nights: 2, span: 1mo2d3h});
+      INSERT INTO stays (k, u) VALUES (2, {nights: 1, span: 1d});
+      """;
   private static final String READ =
       """
       SELECT * FROM rich; SELECT writetime(v), writetime(s) FROM rich WHERE k = 1 AND j = 'a';
@@ -91,27 +98,25 @@ class CqlTableCopyTest {
     }
   }
 
-  /** Such a table's cells are not read through Thrift, so this is also how a gateway is read. */
   @Test
-  void aTableWithFieldsAndDurationsIsReadWithCql() {
-    try (TestServer source = new TestServer();
-        TestServer target = new TestServer()) {
-      fill(source.client());
-      TestServer.cql(
-          source.client(),
-          """
-          CREATE TYPE stay (nights int, span duration);
-          ALTER TABLE rich ADD u stay;
-          UPDATE rich SET u = {nights: 2, span: 1mo2d3h} WHERE k = 1 AND j = 'a' AND c = 1 AND d = 'x1';
-          """);
-      Copier copy = new Copier(source.settings(), target.settings(), "--prune");
-      assertThat(copy.run()).contains("took the times of their rows");
-      TestServer.cql(source.client(), "DELETE FROM rich WHERE k = 1 AND j = 'a' AND c = 2;");
+  void eachFieldOfAUserTypeKeepsItsTimes() {
+    AtomicLong age = new AtomicLong();
+    RealCassandra node = RealCassandra.shared(Release.V3_11);
+    try (HeirloomClient old = HeirloomClient.connect(node.host(), node.thriftPort());
+        TestServer target =
+            new TestServer(Heirloom.builder().clock(() -> Instant.now().plusSeconds(age.get())))) {
+      TestServer.enterNewKeyspace(old, "Stays");
+      TestServer.cql(old, STAYS);
+      TestServer.cql(old, "UPDATE stays USING TTL 5000 SET u.nights = 3 WHERE k = 1;");
+      Copier copy = new Copier(old.settings(), target.settings());
       copy.run();
+      TestServer.cql(old, "DELETE u.span FROM stays WHERE k = 2;");
+      assertThat(copy.run("--prune")).contains("1 removed");
+      assertThat(copy.differences()).isEmpty();
 
-      assertThat(TestServer.cql(target.client(), READ))
-          .contains("1mo2d3h")
-          .isEqualTo(TestServer.cql(source.client(), READ));
+      age.set(5_001);
+      assertThat(TestServer.cql(target.client(), "SELECT u FROM \"Stays\".stays;"))
+          .contains("{nights: null, span: 1mo2d3h}", "{nights: 1, span: null}");
     }
   }
 

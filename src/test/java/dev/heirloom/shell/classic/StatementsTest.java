@@ -179,11 +179,12 @@ class StatementsTest extends ShellTestBase {
   }
 
   @Test
-  void connectMovesToAnotherServer() {
-    try (Heirloom other = Heirloom.builder().clusterName("Other").start()) {
-      assertThat(
-              shell.cli("connect %s/%s; show cluster name;".formatted(other.host(), other.port())))
-          .isEqualTo("Other\n");
+  void aScriptThatJavaRunsNeverLeavesItsServer() {
+    try (Heirloom live = Heirloom.builder().clusterName("Live").start()) {
+      String connect = "connect %s/%s".formatted(live.host(), live.port());
+      assertThat(shell.cli(connect + "; show cluster name;")).isEqualTo("Test Cluster\n");
+      assertThat(shell.cli(connect + " ann 'secret'; show cluster name;"))
+          .isEqualTo("Test Cluster\n");
     }
   }
 

@@ -20,7 +20,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Reads a keyspace from the {@code system.schema_*} tables of Cassandra 1.2 to 2.2. */
-record SchemaBefore3(CqlSession session, KsDef keyspace) {
+record RemoteSchemaBefore3(CqlSession session, KsDef keyspace) {
   private static final Map<String, Role> ROLES =
       Map.of(
           "partition_key",
@@ -83,7 +83,7 @@ record SchemaBefore3(CqlSession session, KsDef keyspace) {
     columnRows.stream()
         .filter(column -> !column.text("column_name").isEmpty())
         .sorted(
-            Comparator.comparing(SchemaBefore3::role)
+            Comparator.comparing(RemoteSchemaBefore3::role)
                 .thenComparing(column -> column.number("component_index")))
         .forEach(column -> columns.add(column(column)));
     List<String> indexes =

@@ -24,12 +24,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Reads a keyspace from the {@code system_schema} tables of Cassandra 3. */
-final class SchemaFrom3 {
+final class RemoteSchemaSince3 {
   private final CqlSession session;
   private final KsDef keyspace;
   private final Map<String, UserType> types = new LinkedHashMap<>();
 
-  SchemaFrom3(CqlSession session, KsDef keyspace) {
+  RemoteSchemaSince3(CqlSession session, KsDef keyspace) {
     this.session = session;
     this.keyspace = keyspace;
   }
@@ -110,7 +110,8 @@ final class SchemaFrom3 {
         .filter(row -> !row.text("column_name").isEmpty() && !row.text("type").equals("empty"))
         .filter(row -> !hidden.contains(role(row)))
         .sorted(
-            Comparator.comparing(SchemaFrom3::role).thenComparing(row -> row.number("position")))
+            Comparator.comparing(RemoteSchemaSince3::role)
+                .thenComparing(row -> row.number("position")))
         .map(
             row ->
                 column(row, isStaticFamily && role(row) == Role.STATIC ? Role.REGULAR : role(row)))
