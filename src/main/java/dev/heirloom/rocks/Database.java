@@ -239,6 +239,14 @@ class Database implements AutoCloseable {
     }
   }
 
+  /** Roughly how many of a span's keys are not yet flushed. */
+  long keysInMemory(Span span) {
+    try (Slice from = new Slice(span.from().toArray());
+        Slice to = new Slice(span.to().toArray())) {
+      return ask(() -> rocks.getApproximateMemTableStats(new Range(from, to)).count);
+    }
+  }
+
   /** Makes a directory of hard links that is a whole, consistent database. */
   void checkpoint(Path target) {
     run(

@@ -47,7 +47,7 @@ final class Journal implements AutoCloseable {
   private IntFunction<@Nullable TableSpace> tables = space -> null;
 
   /** The buffer that takes writes, after the one that is being folded if there is one. */
-  private volatile List<WriteBuffer> buffers = List.of(new WriteBuffer());
+  private volatile List<WriteBuffer> buffers = List.of(new WriteBuffer(0));
 
   private volatile Fold.Remainder remainder = Fold.Remainder.NONE;
 
@@ -344,7 +344,7 @@ final class Journal implements AutoCloseable {
   }
 
   private void freeze() {
-    buffers = List.of(active(), new WriteBuffer());
+    buffers = List.of(active(), new WriteBuffer(active().number() + 1));
     carriedBytes = 0;
   }
 

@@ -7,7 +7,7 @@ import org.rocksdb.WriteBatch;
 
 /** Changes to keys, gathered outside the heap, that {@link Database#write} applies as one. */
 final class KeyBatch implements AutoCloseable {
-  /** RocksDB's work for a deleted range is like that for this many deleted keys. */
+  /** RocksDB's work for a deleted range is at least that for this many deleted keys. */
   private static final int DELETIONS_IN_A_SPAN = 64;
 
   private final WriteBatch batch;
@@ -40,6 +40,12 @@ final class KeyBatch implements AutoCloseable {
   void delete(Span span) {
     deletions += DELETIONS_IN_A_SPAN;
     add(span.from().length(), () -> batch.deleteRange(span.from().toArray(), span.to().toArray()));
+  }
+
+  /** Deletes a span that has keys in RocksDB's memory. Readers cross those until a flush. */
+  void delete(Span span, long keysInMemory) {
+    delete(span);
+    deletions += keysInMemory;
   }
 
   /** Roughly how much has been added. */

@@ -1,5 +1,7 @@
 package dev.heirloom.rocks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.rocks.Keys.Section;
 import dev.heirloom.rocks.Keys.Span;
@@ -10,14 +12,19 @@ import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot of the database, the buffers that lie over it, and one reading of the clock. */
+/**
+ * Reads rows one after another, each at one moment, and all at one reading of the clock. It holds
+ * on to no buffer, and renews its snapshot between two rows, so a slow reader keeps little alive.
+ */
 final class ReadView implements AutoCloseable {
   private final Journal journal;
   private final long now;
   private final CallContext call = CallContext.current();
   private final LongConsumer memory;
-  private final List<WriteBuffer> buffers;
-  private final KeyScanner scanner;
+  private @Nullable KeyScanner scanner;
+
+  /** Which buffers lie over the scanner's snapshot. */
+  private long generation = -1;
 
   /** What is reserved for the large value that was read last. */
   private long reserved;
@@ -30,26 +37,16 @@ final class ReadView implements AutoCloseable {
   }
 
   /** {@code memory} hears of bytes before they are taken, and negated when they are given back. */
-  @SuppressWarnings("ReferenceEquality")
   ReadView(Journal journal, long now, LongConsumer memory) {
     this.journal = journal;
     this.now = now;
     this.memory = memory;
-    // The snapshot may hold part of a fold only if the buffer of that fold lies over it.
-    List<WriteBuffer> before = journal.buffers();
-    KeyScanner snapshot = journal.database().scan();
-    while (journal.buffers() != before) {
-      snapshot.close();
-      before = journal.buffers();
-      snapshot = journal.database().scan();
-    }
-    this.buffers = before;
-    this.scanner = snapshot;
   }
 
+  /** The result can be used until this view is asked for another row. */
   RowView row(StoredRow row) {
     List<RowEdit> edits = List.of();
-    for (WriteBuffer buffer : buffers) {
+    for (WriteBuffer buffer : catchUp()) {
       RowEdit edit = buffer.editOf(row);
       if (!edit.isEmpty()) {
         edits = edits.isEmpty() ? List.of(edit) : List.of(edits.get(0), edit);
@@ -60,12 +57,8 @@ final class ReadView implements AutoCloseable {
 
   /** The rows of a range in ring order, with those that have only deletions. */
   Cursor<StoredRow> rows(TableSpace table, KeyRange range) {
-    Span span = Span.ofRows(Section.RUNS.in(table.space()), range);
-    Cursor<Bytes> prefixes = new StoredPrefixes(span);
-    for (WriteBuffer buffer : buffers) {
-      prefixes = prefixes.merge(buffer.rowsIn(span), Bytes::compareTo, (a, b) -> a);
-    }
-    return prefixes.map(prefix -> new StoredRow(table, prefix));
+    return new Prefixes(Span.ofRows(Section.RUNS.in(table.space()), range))
+        .map(prefix -> new StoredRow(table, prefix));
   }
 
   long now() {
@@ -77,7 +70,7 @@ final class ReadView implements AutoCloseable {
   }
 
   KeyScanner scanner() {
-    return scanner;
+    return requireNonNull(scanner);
   }
 
   /** A caller that keeps a large value past the next one must account for it itself. */
@@ -88,7 +81,7 @@ final class ReadView implements AutoCloseable {
     release();
     memory.accept(LargeValues.lengthOf(entry));
     reserved = LargeValues.lengthOf(entry);
-    return LargeValues.read(row, entry, scanner);
+    return LargeValues.read(row, entry, scanner());
   }
 
   void checkClient() {
@@ -101,10 +94,33 @@ final class ReadView implements AutoCloseable {
 
   @Override
   public void close() {
-    scanner.close();
+    closeScanner();
     release();
-    buffers.get(buffers.size() - 1).noteDetour(detourNanos);
+    journal.active().noteDetour(detourNanos);
     journal.foldSoonIfDue();
+  }
+
+  /**
+   * The current buffers, with a snapshot to match. That may hold part of a fold only if the fold's
+   * buffer lies over it, so it is taken again whenever a fold has begun or ended.
+   */
+  private List<WriteBuffer> catchUp() {
+    while (true) {
+      List<WriteBuffer> buffers = journal.buffers();
+      long current = 2 * buffers.get(0).number() + buffers.size();
+      if (current == generation) {
+        return buffers;
+      }
+      closeScanner();
+      scanner = journal.database().scan();
+      generation = current;
+    }
+  }
+
+  private void closeScanner() {
+    if (scanner != null) {
+      scanner.close();
+    }
   }
 
   private void release() {
@@ -122,30 +138,65 @@ final class ReadView implements AutoCloseable {
     }
   }
 
-  /** The key prefix of each stored row in a span. Others may move the scanner between two steps. */
-  private final class StoredPrefixes implements Cursor<Bytes> {
+  /** The key prefix of each row in a span. Others may move the scanner between two steps. */
+  private final class Prefixes implements Cursor<Bytes> {
     private final Span span;
     private @Nullable Bytes previous;
 
-    StoredPrefixes(Span span) {
+    /** The next buffered row or the span's end, and the generation in which that was looked up. */
+    private Bytes buffered;
+
+    private long bufferedIn = -1;
+
+    Prefixes(Span span) {
       this.span = span;
+      this.buffered = span.to();
     }
 
     @Override
     public @Nullable Bytes next() {
-      if (previous == null) {
-        scanner.seek(span.from());
-      } else if (scanner.isUnder(previous)
-          && NameKey.inKey(scanner.key(), previous.length()).equals(NameKey.END)) {
-        scanner.next();
-      } else {
-        scanner.seek(Span.under(previous).to());
+      List<WriteBuffer> buffers = catchUp();
+      if (bufferedIn != generation || buffered.equals(previous)) {
+        bufferedIn = generation;
+        buffered = nextIn(buffers);
       }
-      if (!scanner.isValid() || scanner.key().compareTo(span.to()) >= 0) {
+      Bytes first = earlier(buffered, nextStored());
+      if (first.equals(span.to())) {
         return null;
       }
-      previous = Keys.prefixOfRun(scanner.key());
-      return previous;
+      previous = first;
+      return first;
+    }
+
+    private Bytes nextIn(List<WriteBuffer> buffers) {
+      Bytes first = span.to();
+      for (WriteBuffer buffer : buffers) {
+        first = earlier(first, buffer.firstRowFrom(rest()));
+      }
+      return first;
+    }
+
+    private @Nullable Bytes nextStored() {
+      KeyScanner keys = scanner();
+      if (previous != null
+          && keys.isUnder(previous)
+          && NameKey.inKey(keys.key(), previous.length()).equals(NameKey.END)) {
+        keys.next();
+      } else {
+        keys.seek(rest());
+      }
+      return keys.isValid() && keys.key().compareTo(span.to()) < 0
+          ? Keys.prefixOfRun(keys.key())
+          : null;
+    }
+
+    /** Where the rows that are still to come begin. */
+    private Bytes rest() {
+      return previous == null ? span.from() : Span.under(previous).to();
+    }
+
+    private static Bytes earlier(Bytes one, @Nullable Bytes other) {
+      return other != null && other.compareTo(one) < 0 ? other : one;
     }
   }
 }

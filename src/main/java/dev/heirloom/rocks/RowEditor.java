@@ -215,7 +215,7 @@ final class RowEditor {
     for (Section section : List.of(Section.RUNS, Section.LARGE_VALUES)) {
       Span span = new Span(row.key(section, from), row.key(section, to));
       session.noteFreed(row, session.database().approximateBytes(span));
-      batch.delete(span);
+      batch.delete(span, session.database().keysInMemory(span));
     }
     return to;
   }

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
@@ -36,8 +36,8 @@ final class WriteBuffer {
   /** The same rows in order of arrival. This buffer's lock guards the list. */
   private final List<BufferedRow> arrived = new ArrayList<>();
 
-  /** The first {@link #scanned} of them, in key order. Only scans pay for keeping this. */
-  private final NavigableSet<Bytes> scannedPrefixes = new ConcurrentSkipListSet<>();
+  /** The prefixes of the first {@link #scanned} of them. Only scans pay for keeping this. */
+  private final NavigableSet<Bytes> scannedPrefixes = new TreeSet<>();
 
   private int scanned;
 
@@ -45,7 +45,17 @@ final class WriteBuffer {
   private final ConcurrentNavigableMap<Bytes, Bytes> indexEntries = new ConcurrentSkipListMap<>();
 
   private final AtomicLong detours = new AtomicLong();
+  private final long number;
   private volatile long bytes;
+
+  /** Each buffer's {@code number} is one more than that of the buffer before it. */
+  WriteBuffer(long number) {
+    this.number = number;
+  }
+
+  long number() {
+    return number;
+  }
 
   /**
    * Adds a record, of which readers see all or nothing in each row, and says how much room it took.
@@ -85,14 +95,14 @@ final class WriteBuffer {
     return buffered == null ? RowEdit.NONE : buffered.edit(row);
   }
 
-  /** The key prefixes of the rows in a span, in order. */
-  Cursor<Bytes> rowsIn(Span span) {
+  /** The first row's key prefix that is not before {@code key}. */
+  @Nullable Bytes firstRowFrom(Bytes key) {
     synchronized (scannedPrefixes) {
       List<SortKey> added = sortedFrom(scanned);
-      added.forEach(key -> scannedPrefixes.add(key.row.prefix));
+      added.forEach(each -> scannedPrefixes.add(each.row.prefix));
       scanned += added.size();
+      return scannedPrefixes.ceiling(key);
     }
-    return Cursor.over(span.isEmpty() ? Set.of() : scannedPrefixes.subSet(span.from(), span.to()));
   }
 
   Cursor<Map.Entry<Bytes, Bytes>> indexEntriesIn(Span span) {
@@ -146,8 +156,9 @@ final class WriteBuffer {
     for (StoredIndex index : row.table().indexes()) {
       Bytes key = index.keyOf(row, cell);
       if (key != null) {
-        indexEntries.put(key, cell.name());
-        size += BYTES_FOR_AN_INDEX_ENTRY + key.length();
+        // A copy, so that a slow reader of these entries does not keep whole records alive.
+        indexEntries.put(key, cell.name().copy());
+        size += BYTES_FOR_AN_INDEX_ENTRY + key.length() + cell.name().length();
       }
     }
     return size;

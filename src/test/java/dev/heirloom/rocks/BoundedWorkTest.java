@@ -16,10 +16,13 @@ import dev.heirloom.model.Selection;
 import dev.heirloom.model.Slice;
 import dev.heirloom.model.Table;
 import dev.heirloom.store.CallContext;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Row;
 import dev.heirloom.store.Store;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -188,6 +191,34 @@ class BoundedWorkTest {
 
     assertThatThrownBy(() -> counted(() -> test.rowKeys(table, never)))
         .hasMessageContaining("has gone");
+  }
+
+  @Test
+  void aSlowScanKeepsNoOldBufferAliveAndMissesNoRow() {
+    for (int row = 0; row < 60; row++) {
+      test.write(table, Bytes.ofInt(row), List.of(new Change.Put(Bytes.ofLong(0), KEY, 1, 0)));
+      if (row == 30) {
+        test.fold();
+      }
+    }
+    List<Bytes> keys = test.rowKeys(table);
+    WeakReference<WriteBuffer> buffer = new WeakReference<>(test.store.journal().active());
+
+    try (Cursor<Row> rows =
+        test.store.scan(table, KeyRange.ALL, List.of(), Selection.ALL, Consistency.ONE)) {
+      for (int i = 0; i < keys.size(); i++) {
+        Row row = rows.next();
+        if (i == 20) {
+          test.fold();
+          System.gc();
+          assertThat(buffer.get()).isNull();
+        }
+        assertThat(row.key()).isEqualTo(keys.get(i));
+        assertThat(row.cells().next().value()).isEqualTo(KEY);
+      }
+      assertThat(rows.next()).isNull();
+    }
+    assertThat(keys).hasSize(60);
   }
 
   @Test

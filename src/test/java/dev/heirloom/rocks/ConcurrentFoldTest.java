@@ -15,6 +15,7 @@ import dev.heirloom.type.ScalarType;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -33,6 +34,7 @@ class ConcurrentFoldTest {
 
   private final AtomicBoolean done = new AtomicBoolean();
   private final AtomicLongArray acknowledged = new AtomicLongArray(WRITERS);
+  private int added;
 
   @Test
   void aRowIsAlwaysSeenWholeAndNoIncrementIsLost(@TempDir Path directory) throws Exception {
@@ -45,6 +47,9 @@ class ConcurrentFoldTest {
       Table counters =
           test.create(
               Table.dense(TestStore.KEYSPACE, "counters", ScalarType.LONG, ScalarType.COUNTER));
+      Table growing =
+          test.create(
+              Table.dense(TestStore.KEYSPACE, "growing", ScalarType.LONG, ScalarType.BYTES));
       List<Future<?>> running = new ArrayList<>();
       for (int i = 0; i < WRITERS; i++) {
         int row = i;
@@ -52,6 +57,7 @@ class ConcurrentFoldTest {
         running.add(threads.submit(() -> repeat(() -> replace(test, rows, counters, row))));
         running.add(threads.submit(() -> repeat(() -> check(test, rows, row))));
       }
+      running.add(threads.submit(() -> repeat(() -> addAndScan(test, growing))));
       for (int fold = 0; fold < FOLDS && running.stream().noneMatch(Future::isDone); fold++) {
         test.fold();
       }
@@ -92,6 +98,13 @@ class ConcurrentFoldTest {
         Store.Atomicity.ALL_ROWS,
         Consistency.ONE);
     acknowledged.set(row, version);
+  }
+
+  /** A scan moves to a new snapshot at each fold, and must still find every row once. */
+  private void addAndScan(TestStore test, Table table) {
+    test.write(table, Bytes.ofInt(added++), List.of(new Change.Put(COUNTER, COUNTER, 1, 0)));
+    List<Bytes> keys = test.rowKeys(table);
+    assertThat(List.of(keys.size(), Set.copyOf(keys).size())).containsOnly(added);
   }
 
   private void check(TestStore test, Table rows, int row) {
