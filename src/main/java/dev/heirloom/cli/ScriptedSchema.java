@@ -8,16 +8,27 @@ import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.syntax.Texts;
 import dev.heirloom.testkit.SetUpFile;
+import dev.heirloom.type.Bytes;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Learns what a script defines by running it on a server that lives only for that. */
 final class ScriptedSchema {
+  /** What cassandra-cli prints around the answer to {@code show schema}. */
+  private static final Pattern REMARK =
+      Pattern.compile("(?m)^\\uFEFF?(Connected to: |WARNING: CQL3 tables |See https://).*");
+
+  /** A keyspace's name, and all the statements up to the next keyspace. */
+  private static final Pattern KEYSPACE =
+      Pattern.compile("(?ims)^create keyspace (\\w+).*?(?=^create keyspace |\\z)");
+
   private ScriptedSchema() {}
 
   static Schema read(Path script) throws IOException {
@@ -41,10 +52,29 @@ final class ScriptedSchema {
 
   private static Consumer<HeirloomClient> statementsOf(Path script) {
     try {
-      return SetUpFile.of(script).asScript();
+      return new SetUpFile(
+              script.toString(),
+              () ->
+                  new ByteArrayInputStream(
+                      Bytes.ofUtf8(ownersPart(Files.readString(script))).toArray()))
+          .asScript();
     } catch (IllegalArgumentException wrongName) {
       throw new CommandFailure(Texts.describe(wrongName));
     }
+  }
+
+  /**
+   * A saved dump also has the shell's remarks and Cassandra's own keyspaces. Their lines are left
+   * blank, so that an error still names the right line.
+   */
+  private static String ownersPart(String dump) {
+    return KEYSPACE
+        .matcher(REMARK.matcher(dump).replaceAll(""))
+        .replaceAll(
+            keyspace ->
+                Schema.isCassandrasOwn(keyspace.group(1))
+                    ? keyspace.group().replaceAll("[^\r\n]", "")
+                    : "$0");
   }
 
   private static void run(Consumer<HeirloomClient> statements, Path directory) {

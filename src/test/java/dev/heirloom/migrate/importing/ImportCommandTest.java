@@ -97,6 +97,31 @@ class ImportCommandTest {
     assertThat(out.toString()).containsPattern("Sample.narrow: [1-9]\\d* cells");
   }
 
+  @Test
+  void aSavedDumpMayHoldTheShellsRemarksAndCassandrasOwnKeyspaces() throws IOException {
+    Path node = Sample.unpack("2.0.17", scratch).nodes().get(0);
+    Path script =
+        Files.writeString(
+            scratch.resolve("dump.cli"),
+            """
+            Connected to: "Test Cluster" on db1/9160
+            create keyspace system
+              with placement_strategy = 'LocalStrategy';
+            use system;
+            create column family hints;
+            create keyspace Other;
+            use Other;
+            create column family Orders with comparator = NoSuchType;
+            """);
+
+    assertThat(run(node, "--schema", script)).isOne();
+    assertThat(err.toString()).contains("dump.cli", "ine 8", "NoSuchType");
+
+    Files.writeString(script, Files.readString(script).replace("NoSuchType", "LongType"));
+    assertThat(run(node, "--schema", script)).isZero();
+    assertThat(out.toString()).contains("Other.Orders: 0 cells");
+  }
+
   /** The property {@code import.cells} sets the row's size. The heap is 96 MB. */
   @ParameterizedTest
   @ValueSource(strings = {"Dynamic", "Counters"})

@@ -3,6 +3,7 @@ package dev.heirloom.migrate.importing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.Progress;
 import dev.heirloom.migrate.MoveException;
 import dev.heirloom.migrate.nodes.SourceCluster;
@@ -10,8 +11,10 @@ import dev.heirloom.migrate.sstable.Damage;
 import dev.heirloom.model.Schema;
 import dev.heirloom.testing.Project;
 import dev.heirloom.testing.Release;
+import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CounterColumn;
+import dev.heirloom.thrift.SlicePredicate;
 import dev.heirloom.thriftapi.Structs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,10 +23,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,6 +115,45 @@ class ImportFaultTest {
 
     assertThat(imported.problems).isEmpty();
     sample.assertAnswersOf(imported);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1.2.19, 1000", "3.11.19, -1"})
+  void countersGoOnFromTheirTotalsAndDeletedOnesActAsOnTheSource(String name, long ofDeleted)
+      throws IOException {
+    Sample sample = Sample.unpack(name, scratch);
+    Imported imported = sample.target().from(sample.nodes(), null);
+
+    List<Long> changes = imported.ask(ImportFaultTest::addToEachCounter);
+
+    assertThat(Set.copyOf(changes)).isEqualTo(Set.copyOf(List.of(1_000L, ofDeleted)));
+  }
+
+  /** Returns how each counter of the workload changed, or -1 for one that is still not there. */
+  private static List<Long> addToEachCounter(HeirloomClient client) {
+    client.use(Sample.KEYSPACE);
+    List<Long> changes = new ArrayList<>();
+    for (String key : SampleWrites.KEYS) {
+      for (int name = 0; name < 3; name++) {
+        ColumnParent parent = Structs.parent("Counters");
+        CounterColumn counter = new CounterColumn(Structs.number(name), 1_000);
+        SlicePredicate which = new SlicePredicate().setColumn_names(List.of(counter.name));
+        Supplier<OptionalLong> total =
+            () ->
+                client
+                    .call(
+                        thrift ->
+                            thrift.get_slice(
+                                Structs.text(key), parent, which, ConsistencyLevel.ONE))
+                    .stream()
+                    .mapToLong(found -> found.counter_column.value)
+                    .findAny();
+        long before = total.get().orElse(0);
+        client.run(thrift -> thrift.add(Structs.text(key), parent, counter, ConsistencyLevel.ONE));
+        changes.add(total.get().orElse(before - 1) - before);
+      }
+    }
+    return changes;
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The part of {@link SampleWrites} that CQL tables take. */
 final class SampleCqlWrites {
@@ -142,7 +143,10 @@ final class SampleCqlWrites {
 
   private void column(StringBuilder columns, String definition, String... ways) {
     columns.append(definition).append(", ");
-    assignments.put(definition.split(" ")[0], List.of(ways));
+    // Early in 1.2 there is no null.
+    assignments.put(
+        definition.split(" ")[0],
+        Stream.of(ways).filter(way -> release != Release.V1_2 || !way.endsWith("null")).toList());
   }
 
   private <T> T pick(List<T> choices) {

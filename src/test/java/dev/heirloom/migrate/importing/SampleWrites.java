@@ -75,14 +75,13 @@ final class SampleWrites {
     }
     declared.get(0).setIndex_type(IndexType.KEYS).setIndex_name("by_first");
     String lz4 = release.isAtLeast(Release.V2_0) ? "LZ4Compressor" : "SnappyCompressor";
+    // Early in 1.0 a node cannot read what it has deflated.
+    String deflate = release == Release.V1_0 ? "SnappyCompressor" : "DeflateCompressor";
     List<CfDef> families =
         List.of(
             family("Dynamic", "LongType", null).setComment("plain").setGc_grace_seconds(77_777),
             family("Reversed", "ReversedType(LongType)", "SnappyCompressor"),
-            family(
-                "Composite",
-                "CompositeType(LongType,ReversedType(LongType),LongType)",
-                "DeflateCompressor"),
+            family("Composite", "CompositeType(LongType,ReversedType(LongType),LongType)", deflate),
             family("Aliased", "DynamicCompositeType(l=>LongType)", lz4),
             family("Static", "UTF8Type", lz4).setColumn_metadata(declared),
             superFamily("Super", "LongType", null),
@@ -229,11 +228,12 @@ final class SampleWrites {
       case "Aliased" ->
           new ByteSink().putShort(0x8000 | 'l').put(Composite.of(value).encode()).view().toBuffer();
       case "Composite" -> {
-        // A name may lack parts, and a part may be empty.
+        // A part may be empty. A name may lack parts, except in 2.0, which at first refused that.
         List<Bytes> parts =
             List.of(
                 Bytes.ofLong(random.nextInt(2)), value, random.nextBoolean() ? Bytes.EMPTY : value);
-        yield Composite.of(parts.subList(0, random.nextInt(1, 4))).encode().toBuffer();
+        int length = release == Release.V2_0 ? parts.size() : random.nextInt(1, 4);
+        yield Composite.of(parts.subList(0, length)).encode().toBuffer();
       }
       default -> value.toBuffer();
     };
