@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public record Arguments(List<@Nullable Bytes> values, Set<Integer> unset, List<String> names) {
   public static final Arguments NONE = of(List.of());
 
+  /** Markers may share a name, and so multiply a value that was sent once. */
+  private static final int MOST_REPEATED_MEBIBYTES = 64;
+
   /** Values in the order of the markers, all of them set. */
   public static Arguments of(List<@Nullable Bytes> values) {
     return new Arguments(values, Set.of(), List.of());
@@ -78,6 +81,14 @@ public record Arguments(List<@Nullable Bytes> values, Set<Integer> unset, List<S
       }
       ordered.add(values.get(position));
     }
+    if (sizeOf(ordered) - sizeOf(values) > MOST_REPEATED_MEBIBYTES << 20) {
+      throw invalid(
+          "Markers of one name may repeat at most " + MOST_REPEATED_MEBIBYTES + " MiB of values");
+    }
     return new Arguments(ordered, orderedUnset, List.of());
+  }
+
+  private static long sizeOf(List<@Nullable Bytes> values) {
+    return values.stream().mapToLong(value -> value == null ? 0 : value.length()).sum();
   }
 }

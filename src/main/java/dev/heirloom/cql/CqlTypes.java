@@ -57,7 +57,10 @@ public final class CqlTypes {
       return collection.frozen() ? "frozen<" + spelled + ">" : spelled;
     }
     if (base instanceof UserType user) {
-      String name = CqlText.quoteName(user.name());
+      String name =
+          scalar(user.name()).isPresent()
+              ? '"' + user.name() + '"'
+              : CqlText.quoteName(user.name());
       return user.frozen() ? "frozen<" + name + ">" : name;
     }
     if (base instanceof TupleType tuple) {

@@ -280,7 +280,9 @@ final class Multiplexer {
   private synchronized void endStandIn(@Nullable IOException failure) {
     hasStandIn = false;
     standInFailure = failure;
-    clientHasGone = failure != null;
+    if (failure != null) {
+      clientHasGone = true;
+    }
     notifyAll();
   }
 

@@ -86,6 +86,8 @@ final class NativeCall extends LeasedCall {
       shared.statements.answer(requireNonNull(request), shared.session, response);
     } catch (RuntimeException | Error e) {
       fail(e);
+    } finally {
+      detach();
     }
   }
 

@@ -37,6 +37,11 @@ public abstract class CallContext {
     CURRENT.set(this);
   }
 
+  /** Leaves the calling thread without a context, so that an idle thread holds no call's memory. */
+  public static void detach() {
+    CURRENT.set(null);
+  }
+
   /** Who is calling, for the log: an address, and a user's name after a login. */
   public String caller() {
     return caller;

@@ -52,9 +52,18 @@ public record Composite(List<Bytes> components, int end, boolean isStatic) {
     return new Composite(components, newEnd, isStatic);
   }
 
+  /** How many bytes {@link #encode} gives. */
+  public int length() {
+    int length = isStatic ? 2 : 0;
+    for (Bytes component : components) {
+      length += 2 + component.length() + 1;
+    }
+    return length;
+  }
+
   /** The bytes that Thrift calls take. */
   public Bytes encode() {
-    ByteSink out = new ByteSink();
+    ByteSink out = new ByteSink(length());
     if (isStatic) {
       out.putShort(STATIC_MARKER);
     }

@@ -7,6 +7,7 @@ import dev.heirloom.model.RequestException;
 import dev.heirloom.thrift.CqlPreparedResult;
 import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.type.Bytes;
+import dev.heirloom.type.DataType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -104,7 +105,7 @@ class CqlFuzzTest extends CqlTestBase {
   private boolean isAnswered(String statement) {
     try {
       CqlPreparedResult prepared = cql.prepare(statement);
-      cql.execute(prepared.itemId, Stream.generate(this::value).limit(prepared.count).toList());
+      cql.execute(prepared.itemId, prepared.variable_types.stream().map(this::valueFor).toList());
       return true;
     } catch (InvalidRequestException e) {
       return false;
@@ -135,6 +136,15 @@ class CqlFuzzTest extends CqlTestBase {
     List<String> similar =
         vocabulary.stream().filter(each -> Character.getType(each.charAt(0)) == kind).toList();
     return pick(similar.isEmpty() ? vocabulary : similar);
+  }
+
+  /** Random bytes, most of which suit the type, or few statements with markers would run. */
+  private Bytes valueFor(String typeName) {
+    return Stream.generate(this::value)
+        .limit(random.nextInt(8) == 0 ? 0 : 20)
+        .filter(DataType.named(typeName)::accepts)
+        .findFirst()
+        .orElseGet(this::value);
   }
 
   private Bytes value() {

@@ -124,5 +124,11 @@ class CqlRefusalsTest extends CqlTestBase {
         "JSON text may have at most");
     assertRefused(
         "INSERT INTO t JSON '{\"v\": " + "[".repeat(100_000) + "'", "Could not decode JSON");
+    assertRefused(
+        "INSERT INTO t JSON '{\"v\": [" + "1,".repeat(300_000) + "1]}'", "250000 names, values");
+    run(
+        "INSERT INTO t JSON '{\"a\": 1, \"b\": 1, \"c\": 1, \"d\": \"0x\", \"w\": \"0x"
+            + "00".repeat(300_000)
+            + "\"}'");
   }
 }

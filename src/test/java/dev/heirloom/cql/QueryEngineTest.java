@@ -101,6 +101,21 @@ class QueryEngineTest extends EngineTestBase {
   }
 
   @Test
+  void aSmallRequestCannotMultiplyWithoutBound() {
+    String repeating =
+        "UPDATE t SET l = [" + "blobAsInt(:x), ".repeat(100) + "1] WHERE a = 1 AND b = 1";
+    Arguments large = new Arguments(List.of(Bytes.wrap(new byte[1 << 20])), Set.of(), List.of("x"));
+    assertThat(refusalOf(() -> engine.execute(repeating, CALLER, large, AT_ONE)))
+        .hasMessageContaining("may repeat at most 64 MiB");
+
+    QueryEngine.Bound[] copies = new QueryEngine.Bound[1_000];
+    Arrays.fill(
+        copies, bound("INSERT INTO t JSON '{\"a\": 1, \"b\": 1}" + " ".repeat(100_000) + "'"));
+    assertThat(refusalOf(() -> batch(Permissions.ALL, copies)))
+        .hasMessageContaining("characters in all");
+  }
+
+  @Test
   void aConditionNeedsASerialLevel() {
     QueryOptions options =
         new QueryOptions(Consistency.ONE, Consistency.QUORUM, OptionalLong.empty(), 0, null);

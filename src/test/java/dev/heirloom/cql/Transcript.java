@@ -126,7 +126,10 @@ final class Transcript {
     try {
       return switch (words.get(0)) {
         case "prepare" -> prepare(rest);
-        case "bind" -> show(bind(rest.isEmpty() ? List.of() : List.of(rest.split(" \\| "))));
+        case "bind" ->
+            prepared == null
+                ? List.of(REFUSED + "nothing is prepared")
+                : show(bind(rest.isEmpty() ? List.of() : List.of(rest.split(" \\| "))));
         case "family" -> addFamily(words);
         case "declare" -> declare(words);
         case "get_slice" -> slice(words.get(1), hex(words.get(2)));
@@ -180,6 +183,7 @@ final class Transcript {
   }
 
   private List<String> prepare(String statement) throws TException {
+    prepared = null;
     prepared = cql.prepare(statement);
     return IntStream.range(0, prepared.count)
         .mapToObj(

@@ -20,13 +20,14 @@ class TranscriptsTest extends CqlTestBase {
   private static final Set<String> RECORDED_FROM_2_2 = Set.of("thrift", "old");
 
   /**
-   * What 2.2 gets wrong: it deletes nothing, it takes a row that is not the first, and it hangs up.
+   * How the lines start that 2.2 gets wrong. It takes a row that is not the first, it hangs up, and
+   * it stores nested collections in a form that it cannot read.
    */
-  private static final Set<String> DEFECTS_OF_2_2 =
-      Set.of(
-          "DELETE v FROM t WHERE col1 = 1 AND col2 = 1",
+  private static final List<String> DEFECTS_OF_2_2 =
+      List.of(
           "SELECT k, c, count(*) FROM ranked WHERE k IN (1, 2, 3) ORDER BY c DESC",
-          "UPDATE c SET l = fromJson('[7]') WHERE k = 2 AND c = 0");
+          "UPDATE c SET l = fromJson('[7]')",
+          "INSERT INTO c JSON '{\"k\": 1, \"c\": 1, \"l\": [2, 1]");
 
   private Heirloom as311;
 
@@ -44,8 +45,10 @@ class TranscriptsTest extends CqlTestBase {
     as311.close();
   }
 
+  /** Cassandra 2.2 has no GROUP BY and no CAST, which is all that "groups" is about. */
   static Stream<String> recordedFrom311() {
-    return transcripts().filter(name -> !RECORDED_FROM_2_2.contains(name));
+    return transcripts()
+        .filter(name -> !RECORDED_FROM_2_2.contains(name) && !name.equals("groups"));
   }
 
   @ParameterizedTest
@@ -75,7 +78,9 @@ class TranscriptsTest extends CqlTestBase {
       int compared = 0;
       for (String line : Transcript.commands(name)) {
         List<String> expected =
-            DEFECTS_OF_2_2.contains(line) ? List.of(Transcript.REFUSED) : theirs.answer(line);
+            DEFECTS_OF_2_2.stream().anyMatch(line::startsWith)
+                ? List.of(Transcript.REFUSED)
+                : theirs.answer(line);
         if (!expected.toString().contains(Transcript.REFUSED)) {
           assertThat(ours.answer(line)).as(line).isEqualTo(expected);
           compared++;

@@ -4,6 +4,7 @@ import static dev.heirloom.nativeapi.FrameClient.execute;
 import static dev.heirloom.nativeapi.FrameClient.number;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.mockito.Mockito.doReturn;
 import static org.mockito.Mockito.mock;
 
@@ -36,6 +37,7 @@ import dev.heirloom.store.Store;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -252,6 +254,29 @@ class MultiplexerTest {
       first += count;
     }
     assertThat(syncs).hasPositiveValue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void noIdleThreadKeepsItsLastCall(boolean wasQuick) throws Exception {
+    CompletableFuture<WeakReference<CallContext>> call = new CompletableFuture<>();
+    special =
+        value -> {
+          call.complete(new WeakReference<>(CallContext.current()));
+          return Result.DONE;
+        };
+    if (wasQuick) {
+      proveQuick();
+    }
+    client.ask(call(SPECIAL), Message.class);
+    // Idle workers end after a minute, which would free it too.
+    await()
+        .atMost(30, SECONDS)
+        .until(
+            () -> {
+              System.gc();
+              return call.get().refersTo(null);
+            });
   }
 
   @Test

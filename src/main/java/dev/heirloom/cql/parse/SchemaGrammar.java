@@ -192,7 +192,7 @@ final class SchemaGrammar {
     do {
       if (in.accept("PRIMARY", "KEY")) {
         keys.add(primaryKey());
-      } else if (!in.isAt(")")) {
+      } else if (!in.isAt(")") && !in.isAt(",")) {
         ColumnDefinition column = columnDefinition();
         columns.add(column);
         if (in.accept("PRIMARY", "KEY")) {

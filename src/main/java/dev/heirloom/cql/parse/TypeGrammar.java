@@ -19,6 +19,8 @@ import java.util.Set;
 final class TypeGrammar {
   private static final Set<String> GENERIC = Set.of("list", "set", "map", "tuple", "frozen");
 
+  private static final String DURATION = "duration";
+
   private final StatementSource source;
   private final Lexemes<CqlLexeme> in;
 
@@ -61,14 +63,14 @@ final class TypeGrammar {
       case "set" -> collection(CollectionType.Kind.SET, insideFrozen);
       case "map" -> collection(CollectionType.Kind.MAP, insideFrozen);
       case "tuple" -> new TupleType(parameters(true));
-      case "frozen" -> frozen(parameters(true));
+      case "frozen" -> frozen();
       default -> scalar.orElseThrow();
     };
   }
 
-  /** Whether a word would be read as one of CQL's own types. */
+  /** Whether a word would be read as one of CQL's own types, even inside {@code frozen<>}. */
   static boolean isBuiltIn(String word) {
-    return GENERIC.contains(word) || CqlTypes.scalar(word).isPresent();
+    return GENERIC.contains(word) || (CqlTypes.scalar(word).isPresent() && !word.equals(DURATION));
   }
 
   private DataType userType(boolean frozen) {
@@ -103,7 +105,13 @@ final class TypeGrammar {
     return new CollectionType(kind, parameters, insideFrozen);
   }
 
-  private static DataType frozen(List<DataType> parameters) {
+  private DataType frozen() {
+    // Before it had durations, Cassandra allowed a user type of that name.
+    if (source.textAt(1).equals(DURATION) && source.textAt(2).equals(">")) {
+      in.expect("<", DURATION, ">");
+      return UserTypes.reference("", DURATION, true);
+    }
+    List<DataType> parameters = parameters(true);
     DataType type = parameters.get(0);
     if (parameters.size() > 1 || type instanceof ScalarType) {
       throw invalid("frozen<> is only allowed on collections, tuples, and user-defined types");

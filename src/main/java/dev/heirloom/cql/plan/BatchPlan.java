@@ -56,7 +56,7 @@ final class BatchPlan {
   /** Runs each write with its own values. */
   Result run(List<Scope> scopes, QueryOptions options) {
     List<BoundWrite> bound = new ArrayList<>(writes.size());
-    writes.forEach(write -> bound.add(write.bind(scopes.get(bound.size()))));
+    writes.forEach(write -> bound.add(write.bind(scopes.get(bound.size()), options)));
     if (conditional) {
       return new ConditionalWrite(store, bound, options).run(kind != null);
     }

@@ -7,7 +7,6 @@ import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Slice;
 import dev.heirloom.type.Bytes;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +35,13 @@ record BoundAccess(
     if (!path.byKey()) {
       return new BoundAccess(null, tokens, slices, probe);
     }
-    List<Bytes> keys = new ArrayList<>(where.partition().keys(scope));
+    List<Bytes> keys = where.partition().keys(scope);
     if (!where.token().isEmpty()) {
-      keys.removeIf(
-          key -> tokens == null || !tokens.contains(KeyRange.Position.of(key, partitioner)));
+      keys =
+          keys.stream()
+              .filter(
+                  key -> tokens != null && tokens.contains(KeyRange.Position.of(key, partitioner)))
+              .toList();
     }
     Combinations.check((long) keys.size() * slices.size());
     // An index is never combined with IN, so it looks in one partition at most.

@@ -167,10 +167,10 @@ final class CallResolver {
     boolean isTtl = call.function().equals("ttl");
     Value value =
         scope -> {
-          if (scope.row() == null || scope.row().elements(column).isEmpty()) {
+          Cell cell = scope.row() == null ? null : scope.row().cell(column);
+          if (cell == null) {
             return null;
           }
-          Cell cell = scope.row().elements(column).get(0).cell();
           return isTtl ? secondsLeft(cell) : Bytes.ofLong(cell.timestamp());
         };
     return new Typed(isTtl ? ScalarType.INT32 : ScalarType.LONG, value);

@@ -5,6 +5,7 @@ import static dev.heirloom.model.RequestException.invalid;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -29,8 +30,7 @@ final class Combinations {
   static List<List<Bytes>> of(List<Restriction> listings, Scope scope) {
     List<List<Bytes>> combinations = List.of(List.of());
     for (Restriction listing : listings) {
-      Set<List<Bytes>> choices = new TreeSet<>(inOrderOf(listing.columns()));
-      choices.addAll(listing.operands().apply(scope));
+      Collection<List<Bytes>> choices = sorted(listing.operands().apply(scope), listing.columns());
       Combinations count = new Combinations();
       List<List<Bytes>> longer = new ArrayList<>();
       for (List<Bytes> start : combinations) {
@@ -54,6 +54,15 @@ final class Combinations {
     if (bytes > MOST_MEBIBYTES << 20) {
       throw invalid("The IN restrictions make more than " + MOST_MEBIBYTES + " MiB of keys");
     }
+  }
+
+  private static Collection<List<Bytes>> sorted(List<List<Bytes>> choices, List<Column> columns) {
+    if (choices.size() == 1) {
+      return choices;
+    }
+    Set<List<Bytes>> distinct = new TreeSet<>(inOrderOf(columns));
+    distinct.addAll(choices);
+    return distinct;
   }
 
   private static Comparator<List<Bytes>> inOrderOf(List<Column> columns) {

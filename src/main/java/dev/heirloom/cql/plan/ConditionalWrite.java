@@ -9,6 +9,7 @@ import dev.heirloom.cql.plan.ModificationPlan.BoundWrite;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlRow;
 import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.cql.schema.KeptCells;
 import dev.heirloom.cql.schema.PartitionReader;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
@@ -61,7 +62,11 @@ final class ConditionalWrite {
       if (!write.plan().table().stored().id().equals(table.stored().id())) {
         throw invalid("Batch with conditions cannot span multiple tables");
       }
-      keys.addAll(write.plan().keys(write.scope()));
+      List<Bytes> own = write.plan().keys(write.scope());
+      if (own.size() != 1) {
+        throw invalid("IN on the partition key is not supported with conditional updates");
+      }
+      keys.addAll(own);
       if (keys.size() > 1) {
         throw invalid("Batch with conditions cannot span multiple partitions");
       }
@@ -72,7 +77,13 @@ final class ConditionalWrite {
   Result run(boolean isBatch) {
     Selection selection =
         selecting(write -> write.statement().isConditional() || write.readsList());
-    List<Cell> cells = read(selection).toList();
+    try (KeptCells kept = new KeptCells()) {
+      return decide(selection, read(selection).map(kept::add).toList(), isBatch);
+    }
+  }
+
+  private Result decide(Selection selection, List<Cell> firstRead, boolean isBatch) {
+    List<Cell> cells = firstRead;
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
       RowsBefore before = new RowsBefore(table, key, cells);
       boolean allowed =

@@ -11,6 +11,8 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import dev.heirloom.cql.Arguments;
 import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.cql.schema.Column;
@@ -23,6 +25,8 @@ import dev.heirloom.type.NumberValues;
 import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.TupleType;
 import dev.heirloom.type.UserType;
+import java.io.IOException;
+import java.io.StringReader;
 import java.text.SimpleDateFormat;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -40,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 final class JsonValues {
   /** Each level of map keys doubles the escapes, so a small value could have a huge text. */
   private static final int LONGEST_TEXT = 32 << 20;
+
+  /** A parsed value takes some fifty times the memory of its shortest text. */
+  private static final int MOST_VALUES = 250_000;
 
   private static final Gson GSON = new GsonBuilder().setStrictness(Strictness.STRICT).create();
 
@@ -201,11 +208,42 @@ final class JsonValues {
   }
 
   private static @Nullable JsonElement decode(String text) {
+    if (text.length() > 2 * MOST_VALUES) {
+      checkCount(text);
+    }
     try {
       return GSON.fromJson(text, JsonElement.class);
     } catch (JsonParseException e) {
-      throw new InvalidValueException("Could not decode JSON string: " + Texts.shorten(text, 80));
+      throw undecodable(text);
     }
+  }
+
+  private static void checkCount(String text) {
+    JsonReader reader = GSON.newJsonReader(new StringReader(text));
+    try {
+      int count = 0;
+      for (JsonToken token = reader.peek();
+          token != JsonToken.END_DOCUMENT;
+          token = reader.peek()) {
+        switch (token) {
+          case BEGIN_ARRAY -> reader.beginArray();
+          case BEGIN_OBJECT -> reader.beginObject();
+          case END_ARRAY -> reader.endArray();
+          case END_OBJECT -> reader.endObject();
+          default -> reader.skipValue();
+        }
+        if (++count > MOST_VALUES) {
+          throw invalid(
+              "A JSON text may have at most " + MOST_VALUES + " names, values and brackets");
+        }
+      }
+    } catch (IOException e) {
+      throw undecodable(text);
+    }
+  }
+
+  private static InvalidValueException undecodable(String text) {
+    return new InvalidValueException("Could not decode JSON string: " + Texts.shorten(text, 80));
   }
 
   private static @Nullable Bytes read(DataType declared, @Nullable JsonElement json) {

@@ -154,11 +154,14 @@ final class MergedPartitions implements Cursor<ResultRow> {
             return;
           }
           bytes += row.weight();
-          if (bytes > BUDGET / keys.size() && !(isItsTurn && waiting.isEmpty())) {
+          boolean fits = bytes <= BUDGET / keys.size();
+          if (!fits && !(isItsTurn && waiting.isEmpty())) {
             head = row.origin().copy();
             return;
           }
-          ResultRow kept = row.copy();
+          // A row that does not fit is given out at once. A copy could be far larger than what was
+          // read.
+          ResultRow kept = fits ? row.copy() : row;
           waiting.add(kept);
           unread = run.after(kept.origin());
         }

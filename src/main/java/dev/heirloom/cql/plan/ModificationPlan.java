@@ -3,6 +3,7 @@ package dev.heirloom.cql.plan;
 import static dev.heirloom.model.RequestException.invalid;
 import static java.util.Objects.requireNonNull;
 
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.parse.Modification;
 import dev.heirloom.cql.parse.Modification.Assignment;
 import dev.heirloom.cql.parse.Modification.Kind;
@@ -14,6 +15,7 @@ import dev.heirloom.cql.schema.CellNames;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlRow;
 import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.cql.schema.KeptCells;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Layout;
@@ -36,9 +38,11 @@ final class ModificationPlan {
   private final Where where;
   private final List<CompiledAssignment> operations;
   private final List<IfCondition> checks;
+  private final boolean readsList;
   private final @Nullable Value timestamp;
   private final @Nullable Value ttl;
   private final @Nullable Value json;
+  private final @Nullable String refusalSince3;
 
   /** Reads what a write depends on, outside a condition. */
   @FunctionalInterface
@@ -67,11 +71,13 @@ final class ModificationPlan {
     this.where = Where.of(relations, terms);
     this.operations =
         new AssignmentCompiler(terms, statement.kind() == Kind.DELETE).compile(assignments);
+    this.readsList = operations.stream().anyMatch(CompiledAssignment::readsList);
     this.checks =
         statement.guard().conditions().stream().map(each -> IfCondition.of(each, terms)).toList();
     this.timestamp = terms.optional(statement.using().timestamp(), "[timestamp]", ScalarType.LONG);
     this.ttl = terms.optional(statement.using().ttl(), "[ttl]", ScalarType.INT32);
     WriteRules.checkWhere(statement, table, where, isOnlyOfStatics());
+    this.refusalSince3 = WriteRules.refusalSince3(statement, table, where, isOnlyOfStatics());
   }
 
   /** INSERT JSON is an INSERT of all the table's columns, whose values come from the text. */
@@ -88,7 +94,10 @@ final class ModificationPlan {
         Kind.INSERT, insert.table(), all, List.of(), insert.using(), insert.guard(), insert.json());
   }
 
-  BoundWrite bind(Scope scope) {
+  BoundWrite bind(Scope scope, QueryOptions options) {
+    if (refusalSince3 != null && !options.asCassandra22()) {
+      throw invalid(refusalSince3);
+    }
     if (json == null) {
       return new BoundWrite(this, scope);
     }
@@ -143,7 +152,7 @@ final class ModificationPlan {
   }
 
   boolean readsList() {
-    return operations.stream().anyMatch(CompiledAssignment::readsList);
+    return readsList;
   }
 
   /** Whether the IF clause, if there is one, holds. */
@@ -176,7 +185,8 @@ final class ModificationPlan {
       for (List<Bytes> row : rows) {
         checkSuperColumn(row);
         CqlRow before = readsList() ? read(key, row, reader) : null;
-        edit(new CqlRowEditor(table.cellNames(), row, stamp, changes, before), scope);
+        edit(
+            new CqlRowEditor(table.cellNames(), row, stamp, changes, before), hasCells(row), scope);
       }
     }
   }
@@ -197,24 +207,33 @@ final class ModificationPlan {
   }
 
   private CqlRow read(Bytes key, List<Bytes> row, Reader reader) {
-    List<Cell> cells = reader.read(table.stored(), key, selecting(List.of(row))).toList();
-    return new RowsBefore(table, key, cells).row(row);
+    try (KeptCells kept = new KeptCells()) {
+      Cursor<Cell> cells = reader.read(table.stored(), key, selecting(List.of(row)));
+      return new RowsBefore(table, key, cells.map(kept::add).toList()).row(row);
+    }
   }
 
   /** Thrift could not name such a super column, to read it or to delete it. */
   private void checkSuperColumn(List<Bytes> row) {
-    if (table.layout() == Layout.SUPER && row.get(0).isEmpty()) {
+    if (table.layout() == Layout.SUPER && !row.isEmpty() && row.get(0).isEmpty()) {
       throw invalid("Invalid empty value for " + table.clustering().get(0) + ", a super column");
     }
   }
 
-  private void edit(CqlRowEditor row, Scope scope) {
-    boolean marked = table.layout() == Layout.CQL || operations.isEmpty();
+  /** Whether these clustering values name cells. In a dense family, a name may stop short. */
+  private boolean hasCells(List<Bytes> row) {
+    return row.size() == table.clustering().size()
+        || (table.layout() == Layout.DENSE && !row.isEmpty());
+  }
+
+  private void edit(CqlRowEditor row, boolean hasCells, Scope scope) {
+    boolean marked =
+        table.layout() == Layout.CQL || (table.cellNames().isDense() && operations.isEmpty());
     if (statement.kind() == Kind.INSERT && namesRow() && marked) {
       row.mark();
     }
     for (CompiledAssignment operation : operations) {
-      if (operation.operand().isSet(scope)) {
+      if ((hasCells || operation.column().isStatic()) && operation.operand().isSet(scope)) {
         operation.effect().accept(row, scope);
       }
     }

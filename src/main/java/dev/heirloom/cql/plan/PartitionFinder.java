@@ -3,6 +3,7 @@ package dev.heirloom.cql.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.cql.schema.CellNames;
+import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlRow;
 import dev.heirloom.cql.schema.CqlTable;
 import dev.heirloom.cql.schema.PartitionReader;
@@ -26,8 +27,10 @@ import org.jspecify.annotations.Nullable;
  * Opens partitions, or parts of them, by key, by scan or through an index.
  *
  * @param backwards whether rows are read against their stored order, which only a key allows
+ * @param wanted the columns whose values are needed
  */
-record PartitionFinder(CqlTable table, PartitionSource source, boolean backwards) {
+record PartitionFinder(
+    CqlTable table, PartitionSource source, boolean backwards, Predicate<Column> wanted) {
 
   /** Some rows of one partition. They must be closed before the next partition is asked for. */
   record Partition(Bytes key, Cursor<CqlRow> rows) {}
@@ -77,7 +80,7 @@ record PartitionFinder(CqlTable table, PartitionSource source, boolean backwards
   }
 
   private Partition partition(Bytes key, Cursor<Cell> cells, boolean whole) {
-    PartitionReader reader = new PartitionReader(table, key, cells, backwards);
+    PartitionReader reader = new PartitionReader(table, key, cells, backwards, wanted);
     return new Partition(key, whole ? reader.orStaticRow() : reader);
   }
 

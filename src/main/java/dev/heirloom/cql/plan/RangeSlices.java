@@ -1,5 +1,7 @@
 package dev.heirloom.cql.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.heirloom.cql.schema.CellNames.Bound;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlTable;
@@ -8,7 +10,6 @@ import dev.heirloom.model.Slice;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +91,10 @@ final class RangeSlices {
 
   private void addSlice(List<Bytes> prefix, @Nullable Bound first, @Nullable Bound last) {
     Slice slice = table.cellNames().between(prefix, first, last);
-    count.add(Stream.of(slice.first(), slice.last()).filter(Objects::nonNull).toList());
+    count.add(
+        List.of(
+            requireNonNullElse(slice.first(), Bytes.EMPTY),
+            requireNonNullElse(slice.last(), Bytes.EMPTY)));
     slices.add(slice);
   }
 

@@ -13,9 +13,7 @@ import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.TupleType;
 import dev.heirloom.type.UserType;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -149,14 +147,17 @@ final class RelationChecker {
         List.of(column),
         operator,
         mapKey,
-        scope -> List.of(present(Collections.singletonList(operand.in(scope)), column.name())));
+        scope -> List.of(List.of(present(operand.in(scope), column.name()))));
   }
 
   private static List<Bytes> present(List<@Nullable Bytes> values, String name) {
-    List<Bytes> present = values.stream().filter(Objects::nonNull).toList();
-    if (present.size() < values.size()) {
+    return values.stream().map(value -> present(value, name)).toList();
+  }
+
+  private static Bytes present(@Nullable Bytes value, String name) {
+    if (value == null) {
       throw invalid("Invalid null value in condition for column " + name);
     }
-    return present;
+    return value;
   }
 }

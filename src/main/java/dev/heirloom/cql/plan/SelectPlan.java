@@ -15,6 +15,7 @@ import dev.heirloom.model.Layout;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,8 @@ final class SelectPlan {
   private final int groupWidth;
   private final @Nullable Value perPartitionLimit;
   private final @Nullable Value limit;
+  private final BitSet needed = new BitSet();
+  private final boolean wholePartitions;
 
   SelectPlan(Select select, TermCompiler terms) {
     this.table = terms.table();
@@ -52,6 +55,12 @@ final class SelectPlan {
     this.perPartitionLimit =
         terms.optional(select.perPartitionLimit(), "[per_partition_limit]", ScalarType.INT32);
     this.limit = terms.optional(select.limit(), "[limit]", ScalarType.INT32);
+    Stream.concat(projection.used().stream(), where.others().stream().map(Restriction::column))
+        .filter(column -> !column.isPrimaryKey())
+        .forEach(column -> needed.set(column.position()));
+    this.wholePartitions =
+        where.clustering().isEmpty()
+            && where.others().stream().allMatch(restriction -> restriction.column().isStatic());
     if (distinct) {
       checkDistinct();
     }
@@ -83,6 +92,11 @@ final class SelectPlan {
 
   RowOrder order() {
     return order;
+  }
+
+  /** Whether the query selects or tests a column outside the primary key. */
+  boolean needs(Column column) {
+    return needed.get(column.position());
   }
 
   boolean isDistinct() {
@@ -131,9 +145,7 @@ final class SelectPlan {
     BoundAccess target = BoundAccess.of(where, path, partitioner, scope);
     // As in Cassandra, a query that can match nothing is not held to the rules of filtering.
     List<Restriction> restrictions = target.isEmpty() ? List.of() : path.filters();
-    boolean wholePartitions =
-        where.clustering().isEmpty()
-            && where.others().stream().allMatch(restriction -> restriction.column().isStatic());
+
     RowRules rules =
         new RowRules(
             filter(restrictions, true, scope),
@@ -174,12 +186,15 @@ final class SelectPlan {
 
   private static Predicate<CqlRow> filter(
       List<Restriction> restrictions, boolean ofPartition, Scope scope) {
+    if (restrictions.isEmpty()) {
+      return row -> true;
+    }
     List<Predicate<CqlRow>> tests =
         restrictions.stream()
             .filter(restriction -> restriction.column().isOfPartition() == ofPartition)
             .map(restriction -> restriction.filter(scope))
             .toList();
-    return row -> tests.isEmpty() || tests.stream().allMatch(test -> test.test(row));
+    return row -> tests.stream().allMatch(test -> test.test(row));
   }
 
   private void checkDistinct() {

@@ -55,7 +55,8 @@ final class SelectRun {
       SelectPlan plan, PartitionSource source, BoundAccess target, RowRules rules, Scope scope) {
     this.plan = plan;
     this.names = plan.table().cellNames();
-    this.finder = new PartitionFinder(plan.table(), source, plan.order().readsBackwards());
+    this.finder =
+        new PartitionFinder(plan.table(), source, plan.order().readsBackwards(), plan::needs);
     this.target = target;
     this.rules = rules;
     this.scope = scope;

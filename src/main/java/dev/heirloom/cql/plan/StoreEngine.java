@@ -31,6 +31,9 @@ import java.util.stream.IntStream;
 
 /** Runs CQL on a store's own cells, the same that the Thrift calls read and write. */
 public final class StoreEngine implements QueryEngine {
+  /** A short id stands for a long statement, and a batch may repeat it thousands of times. */
+  private static final int LONGEST_BATCH = 64 << 20;
+
   private final Parts parts;
 
   /**
@@ -69,7 +72,7 @@ public final class StoreEngine implements QueryEngine {
   public Prepared prepare(String text, Caller caller) {
     Statement statement = CqlParser.parse(text, caller.keyspace());
     statement.authorize(caller.permissions());
-    return new Replanning(statement);
+    return new Replanning(statement, text.length());
   }
 
   @Override
@@ -77,8 +80,14 @@ public final class StoreEngine implements QueryEngine {
       Batch.Kind kind, List<Bound> statements, Permissions permissions, QueryOptions options) {
     List<ModificationPlan> writes = new ArrayList<>();
     List<Scope> scopes = new ArrayList<>();
+    long length = 0;
     for (Bound bound : statements) {
       Replanning statement = (Replanning) bound.statement();
+      length += statement.length;
+      if (length > LONGEST_BATCH) {
+        throw invalid(
+            "The statements of a batch may have at most " + LONGEST_BATCH + " characters in all");
+      }
       ModificationPlan write = statement.planFor(permissions).modification();
       if (write == null) {
         throw invalid(
@@ -102,6 +111,7 @@ public final class StoreEngine implements QueryEngine {
   /** A statement whose plan follows the schema. */
   private final class Replanning implements Prepared {
     private final Statement statement;
+    private final int length;
     private final Planner.Signature signature;
 
     /**
@@ -113,9 +123,10 @@ public final class StoreEngine implements QueryEngine {
     /** The last version of the schema under which the statement had its first signature. */
     private volatile UUID freshIn;
 
-    Replanning(Statement statement) {
+    Replanning(Statement statement, int length) {
       Plan first = Planner.plan(statement, parts);
       this.statement = statement;
+      this.length = length;
       this.signature = first.signature();
       this.plan = new SoftReference<>(first);
       this.freshIn = first.schemaVersion();

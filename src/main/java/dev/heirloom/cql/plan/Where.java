@@ -39,11 +39,11 @@ record Where(
       }
     }
     checkConflicts(all);
-    all.sort(comparing(restriction -> restriction.column().position()));
+
     return new Where(
-        new PartitionRestrictions(terms.table(), those(all, Column::isPartitionKey)),
+        new PartitionRestrictions(terms.table(), inKeyOrder(those(all, Column::isPartitionKey))),
         token,
-        new ClusteringRestrictions(terms.table(), those(all, Column::isClustering)),
+        new ClusteringRestrictions(terms.table(), inKeyOrder(those(all, Column::isClustering))),
         those(all, column -> !column.isPrimaryKey()));
   }
 
@@ -94,6 +94,12 @@ record Where(
     return all.stream().filter(restriction -> kind.test(restriction.column())).toList();
   }
 
+  private static List<Restriction> inKeyOrder(List<Restriction> ofKey) {
+    return ofKey.stream()
+        .sorted(comparing(restriction -> restriction.column().position()))
+        .toList();
+  }
+
   /** The restrictions on the partition key's columns, in their order. */
   record PartitionRestrictions(CqlTable table, List<Restriction> all) {
     /** The columns that have no = or IN. With none, the partitions are known by their keys. */
@@ -112,8 +118,10 @@ record Where(
 
     /** The keys, in the order of their values, when no column is {@link #unlisted}. */
     List<Bytes> keys(Scope scope) {
-      List<Bytes> keys = Combinations.of(all, scope).stream().map(table::key).toList();
-      for (Bytes key : keys) {
+      List<Bytes> keys = new ArrayList<>();
+      for (List<Bytes> parts : Combinations.of(all, scope)) {
+        Bytes key = table.key(parts);
+        keys.add(key);
         if (key.isEmpty()) {
           throw invalid("Key may not be empty");
         }

@@ -7,7 +7,7 @@ import dev.heirloom.cql.parse.Modification.Kind;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlTable;
 import dev.heirloom.model.Layout;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Which modifications are legal. A write never searches: it must say which rows it means. */
 final class WriteRules {
@@ -47,10 +47,8 @@ final class WriteRules {
           "Non PRIMARY KEY columns found in where clause: " + where.others().get(0).column());
     }
     ClusteringRestrictions clustering = where.clustering();
-    if (statement.isConditional() && (where.partition().hasIn() || clustering.hasIn())) {
-      throw invalid(
-          "IN on the %s is not supported with conditional updates"
-              .formatted(clustering.hasIn() ? "clustering key columns" : "partition key"));
+    if (statement.isConditional() && clustering.hasIn()) {
+      throw invalid("IN on the clustering key columns is not supported with conditional updates");
     }
     if (onlyStatics && statement.kind() != Kind.INSERT && !clustering.isEmpty()) {
       throw invalid(
@@ -60,9 +58,25 @@ final class WriteRules {
     if (!(onlyStatics && clustering.isEmpty())) {
       checkRows(statement, table, clustering);
     }
-    if (statement.kind() == Kind.INSERT) {
-      checkHasValue(statement, table);
+    if (statement.kind() == Kind.INSERT
+        && lacksValue(statement, table)
+        && table.cellNames().isDense()) {
+      throw invalid(valueIsMandatory(table));
     }
+  }
+
+  /**
+   * Why Cassandra 3.11 refuses a statement that 2.2 accepts, although a part of it does nothing.
+   */
+  static @Nullable String refusalSince3(
+      Modification statement, CqlTable table, Where where, boolean onlyStatics) {
+    if (statement.kind() == Kind.INSERT) {
+      return lacksValue(statement, table) ? valueIsMandatory(table) : null;
+    }
+    boolean deletesColumns = statement.kind() == Kind.DELETE && !statement.assignments().isEmpty();
+    return deletesColumns && !onlyStatics && !where.clustering().unlisted().isEmpty()
+        ? columnsNeedRows(where.clustering())
+        : null;
   }
 
   private static void checkRows(
@@ -80,8 +94,8 @@ final class WriteRules {
             "DELETE statements must restrict all PRIMARY KEY columns with equality relations to use IF; missing "
                 + missing);
       }
-      if (!statement.assignments().isEmpty()) {
-        throw invalid("Range deletions are not supported for specific columns; missing " + missing);
+      if (!statement.assignments().isEmpty() && !clustering.range().isEmpty()) {
+        throw invalid(columnsNeedRows(clustering));
       }
       return;
     }
@@ -97,19 +111,22 @@ final class WriteRules {
   }
 
   /** Only a CQL table has markers. Elsewhere a row without a value would have no cell. */
-  private static void checkHasValue(Modification insert, CqlTable table) {
-    boolean onlyKey =
-        insert.assignments().stream()
+  private static boolean lacksValue(Modification insert, CqlTable table) {
+    boolean keyIsCell = table.cellNames().isDense() && table.values().isEmpty();
+    return table.layout() != Layout.CQL
+        && !keyIsCell
+        && insert.assignments().stream()
             .allMatch(each -> table.column(each.place().column()).isPrimaryKey());
-    if (!onlyKey || table.layout() == Layout.CQL) {
-      return;
-    }
-    List<Column> values =
-        table.columns().stream().filter(column -> !column.isPrimaryKey()).toList();
-    boolean keyIsCell = values.isEmpty() && table.cellNames().isDense();
-    if (!keyIsCell) {
-      throw invalid(
-          "Column " + Column.names(values) + " is mandatory for this COMPACT STORAGE table");
-    }
+  }
+
+  private static String valueIsMandatory(CqlTable table) {
+    return "Column "
+        + Column.names(table.values())
+        + " is mandatory for this COMPACT STORAGE table";
+  }
+
+  private static String columnsNeedRows(ClusteringRestrictions clustering) {
+    return "Range deletions are not supported for specific columns; missing "
+        + Column.names(clustering.unlisted());
   }
 }

@@ -36,6 +36,11 @@ public final class CellNames {
   private final List<Column> values;
   private final Map<Bytes, Column> byId = new HashMap<>();
 
+  /**
+   * The columns that have one cell in a row, by what follows the row's part of that cell's name.
+   */
+  private final Map<Bytes, Column> bySuffix = new HashMap<>();
+
   /** One end of a range of a clustering column's values. */
   public record Bound(Bytes value, boolean inclusive) {}
 
@@ -57,7 +62,12 @@ public final class CellNames {
     this.hasStatics = values.stream().anyMatch(Column::isStatic);
     this.composite =
         dense ? !table.comparator().equals(clustering.get(0).type()) : layout != Layout.STATIC;
-    values.forEach(column -> byId.put(column.id(), column));
+    for (Column column : values) {
+      byId.put(column.id(), column);
+      if (!dense && !column.isStatic() && !column.isMultiCell()) {
+        bySuffix.put(composite ? Composite.of(column.id()).encode() : column.id(), column);
+      }
+    }
   }
 
   /** Whether each row is a single cell. */
@@ -166,6 +176,21 @@ public final class CellNames {
 
   public int compareRows(List<Bytes> a, List<Bytes> b) {
     return compareRows(a, b, clustering.size());
+  }
+
+  /** The start that the name of a cell of this row shares with the row's other cells. */
+  Bytes rowPrefix(List<Bytes> row, Bytes name) {
+    return name.slice(0, Composite.of(row).length());
+  }
+
+  /**
+   * A shortcut past {@link #parse}, for most cells: the single-cell column that a name stands for
+   * in the row with this prefix. Null leaves the question open.
+   */
+  @Nullable Column columnInRow(Bytes rowPrefix, Bytes name) {
+    return name.startsWith(rowPrefix)
+        ? bySuffix.get(name.slice(rowPrefix.length(), name.length()))
+        : null;
   }
 
   /** Null for a cell that CQL does not show, such as one that Thrift added without declaring it. */

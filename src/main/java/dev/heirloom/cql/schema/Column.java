@@ -19,7 +19,7 @@ import java.util.Optional;
  *
  * @param id the name as it is stored, in the schema and in cell names
  * @param type reversed for a descending clustering column
- * @param position among the columns of the partition key, or among the clustering columns
+ * @param position among the columns of the partition key, the clustering columns, or the others
  */
 public record Column(String name, Bytes id, Role role, DataType type, int position) {
   public boolean isPartitionKey() {

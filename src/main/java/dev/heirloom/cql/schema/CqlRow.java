@@ -18,20 +18,20 @@ import org.jspecify.annotations.Nullable;
 public final class CqlRow {
   private final Supplier<List<Bytes>> keyParts;
   private final List<Bytes> clustering;
-  private final Map<String, List<Element>> statics;
-  private final Map<String, List<Element>> cells;
+  private final ColumnCells statics;
+  private final ColumnCells cells;
 
   /** A value of several cells is put together once, however often a query selects it. */
-  private final Map<String, Bytes> assembled = new HashMap<>();
+  private @Nullable Map<String, Bytes> assembled;
 
-  /** A column's cell. In a collection its name ends in {@code key}, which is otherwise empty. */
+  /** One cell of a collection or a user type, whose name ends in {@code key}. */
   public record Element(Bytes key, Cell cell) {}
 
   CqlRow(
       Supplier<List<Bytes>> keyParts,
       List<Bytes> clustering,
-      Map<String, List<Element>> statics,
-      Map<String, List<Element>> cells) {
+      ColumnCells statics,
+      ColumnCells cells) {
     this.keyParts = keyParts;
     this.clustering = clustering;
     this.statics = statics;
@@ -46,9 +46,14 @@ public final class CqlRow {
     return !statics.isEmpty();
   }
 
-  /** The cells of a column outside the primary key, in order. */
+  /** The cell of a single-cell column outside the primary key. */
+  public @Nullable Cell cell(Column column) {
+    return (column.isStatic() ? statics : cells).cell(column);
+  }
+
+  /** The cells of a multi-cell column, in order. */
   public List<Element> elements(Column column) {
-    return (column.isStatic() ? statics : cells).getOrDefault(column.name(), List.of());
+    return (column.isStatic() ? statics : cells).elements(column);
   }
 
   /** A column's value. A collection without elements is null. */
@@ -57,12 +62,16 @@ public final class CqlRow {
       List<Bytes> parts = column.isPartitionKey() ? keyParts.get() : clustering;
       return column.position() < parts.size() ? parts.get(column.position()) : null;
     }
+    if (!column.isMultiCell()) {
+      Cell cell = cell(column);
+      return cell == null ? null : cell.value();
+    }
     List<Element> elements = elements(column);
     if (elements.isEmpty()) {
       return null;
     }
-    if (!column.isMultiCell()) {
-      return elements.get(0).cell.value();
+    if (assembled == null) {
+      assembled = new HashMap<>();
     }
     return assembled.computeIfAbsent(
         column.name(),

@@ -97,6 +97,11 @@ public final class CqlTable {
     return clustering;
   }
 
+  /** The columns outside the primary key. */
+  public List<Column> values() {
+    return values;
+  }
+
   public List<Column> primaryKey() {
     return Stream.concat(partitionKey.stream(), clustering.stream()).toList();
   }
@@ -165,7 +170,8 @@ public final class CqlTable {
     List<Column> columns = new ArrayList<>();
     for (ColumnSpec spec : specs) {
       Bytes id = spec.name();
-      columns.add(add(new Column(nameType.format(id), id, spec.role(), spec.type(), 0)));
+      columns.add(
+          add(new Column(nameType.format(id), id, spec.role(), spec.type(), columns.size())));
     }
     return columns;
   }

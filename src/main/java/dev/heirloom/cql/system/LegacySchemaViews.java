@@ -55,6 +55,11 @@ final class LegacySchemaViews {
               (keyspace_name text, type_name text, field_names list<text>, field_types list<text>,
               PRIMARY KEY (keyspace_name, type_name))""",
               keyspace -> keyspace.types().values().stream().map(LegacySchemaViews::ofType)),
+          View.byKeyspace(
+              "IndexInfo",
+              "(table_name text, index_name text, PRIMARY KEY (table_name, index_name)) WITH COMPACT STORAGE",
+              keyspace ->
+                  keyspace.tables().values().stream().flatMap(LegacySchemaViews::ofIndexes)),
           View.empty(
               "schema_triggers",
               """
@@ -116,6 +121,12 @@ final class LegacySchemaViews {
     row.put("is_dense", new CqlTable(table).cellNames().isDense());
     row.put("key_validator", table.keyType().toString());
     return row;
+  }
+
+  /** Clients wait for an index to appear here. Its "table_name" is that of the keyspace. */
+  private static Stream<Map<String, Object>> ofIndexes(Table table) {
+    return table.indexes().stream()
+        .map(index -> Map.of("index_name", table.name() + "." + index.name()));
   }
 
   private static Stream<Map<String, Object>> ofColumns(CqlTable table) {

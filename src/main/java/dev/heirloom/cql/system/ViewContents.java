@@ -98,6 +98,9 @@ final class ViewContents implements PartitionSource {
     }
     BiConsumer<Bytes, Bytes> put = (name, value) -> cells.put(name, new Cell(name, value, 0));
     CellNames names = table.cellNames();
+    if (names.isDense()) {
+      put.accept(names.marker(row), Bytes.EMPTY);
+    }
     values.forEach(
         (name, value) -> {
           Column column = table.column(name);
