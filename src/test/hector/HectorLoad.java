@@ -34,7 +34,7 @@ public final class HectorLoad {
   private static final StringSerializer TEXT = StringSerializer.get();
   private static final int WORKERS = 3;
   private static final int ROWS = 50;
-  private static final int PAUSE_MILLIS = 25;
+  private static final int PAUSE_MILLIS = 200;
 
   private final Keyspace keyspace;
   private final AtomicLong calls = new AtomicLong();

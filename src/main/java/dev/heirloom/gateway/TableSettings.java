@@ -90,11 +90,20 @@ final class TableSettings {
     NUMBERS.forEach(setting -> cql.put(setting.key(), options.get(setting).toString()));
     cql.put(SPECULATIVE_RETRY.key(), CqlBuilder.literal(options.get(SPECULATIVE_RETRY)));
     cql.put(CACHING.key(), CqlBuilder.literal(options.get(CACHING).asMap()));
-    cql.put("compaction", CqlBuilder.literal(CqlOptions.compaction(options)));
+    cql.put("compaction", CqlBuilder.literal(compaction(options)));
     Map<String, String> compression = options.get(COMPRESSION_PARAMETERS);
     cql.put("compression", CqlBuilder.literal(CqlOptions.compression(options)));
     cql.put(
         CRC_CHECK_CHANCE, CqlBuilder.literal(compression.getOrDefault(CRC_CHECK_CHANCE, "1.0")));
     return cql;
+  }
+
+  /** 3.11 refuses thresholds for leveled compaction, where 2.2 takes them. */
+  private static Map<String, String> compaction(TableOptions options) {
+    Map<String, String> compaction = new HashMap<>(CqlOptions.compaction(options));
+    if (compaction.getOrDefault("class", "").endsWith("LeveledCompactionStrategy")) {
+      compaction.keySet().removeAll(List.of("min_threshold", "max_threshold"));
+    }
+    return compaction;
   }
 }

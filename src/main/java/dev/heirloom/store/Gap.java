@@ -16,6 +16,8 @@ public enum Gap {
   ONLY_THRIFT_CONDITIONS("`cas` that expects no row"),
   /** A comparator cannot be changed. */
   FIXED_COMPARATORS("Changing types"),
+  /** The strategies that Cassandra 5 dropped are refused, and so is a datacenter that it lacks. */
+  FEWER_STRATEGIES("Settings"),
   /** A table of the CQL layout is refused. */
   NO_CQL_CELLS("CQL tables");
 

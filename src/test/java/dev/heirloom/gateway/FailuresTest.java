@@ -24,6 +24,7 @@ import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.retry.RetryDecision;
 import dev.heirloom.cql.QueryEngine;
 import dev.heirloom.model.Consistency;
+import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Permissions;
 import dev.heirloom.model.Replication;
@@ -34,6 +35,7 @@ import dev.heirloom.model.Selection;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
 import dev.heirloom.model.Tuning;
+import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Rows;
 import dev.heirloom.store.Store.Atomicity;
 import dev.heirloom.testing.Ports;
@@ -222,6 +224,35 @@ class FailuresTest {
 
     reset(faulty);
     await().atMost(Duration.ofMinutes(1)).until(() -> store.catalog().schema().equals(changed));
+  }
+
+  @Test
+  void aScanStopsWhenItsClientHasGone() {
+    Rows rows = cluster.rows("cells");
+    rows.write("seen", rows.put("a", "b", 1));
+    CallContext gone =
+        new CallContext() {
+          @Override
+          public void checkClient() {
+            throw RequestException.invalid("The client has gone");
+          }
+
+          @Override
+          public void reserve(long bytes) {}
+
+          @Override
+          public void release(long bytes) {}
+        };
+
+    CompletableFuture<?> scan =
+        CompletableFuture.runAsync(
+            () -> {
+              gone.attach();
+              rows.keys(KeyRange.ALL);
+            },
+            task -> new Thread(task).start());
+
+    assertThatThrownBy(scan::join).hasMessageContaining("The client has gone");
   }
 
   @Test

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.thrift.TException;
 
-/** A gateway in this JVM, on a free port. */
+/** A gateway in this JVM, with Thrift and the native protocol on free ports. */
 public record TestGateway(Server server) implements AutoCloseable {
   /** Names the releases behind the gateways of the longer tests, such as {@code 3.11,5.0}. */
   public static final String RELEASES = "HEIRLOOM_GATEWAYS";
@@ -24,6 +24,7 @@ public record TestGateway(Server server) implements AutoCloseable {
     Server.Settings settings =
         new Server.Settings(
             Topology.Settings.DEFAULTS,
+            0,
             0,
             Authenticator.OPEN,
             null,
@@ -38,12 +39,16 @@ public record TestGateway(Server server) implements AutoCloseable {
     return new ClusterSettings(List.of(node.nativeAddress()), null, null, null);
   }
 
-  /** Those that {@link #RELEASES} names, or none. */
-  public static List<Release> requestedReleases() {
-    return Stream.of(System.getenv().getOrDefault(RELEASES, "").split(","))
-        .filter(name -> !name.isBlank())
+  /** Those that {@link #RELEASES} names, or else 5.0. */
+  public static List<Release> releases() {
+    return Stream.of(System.getenv().getOrDefault(RELEASES, "5.0").split(","))
         .map(name -> Release.valueOf("V" + name.strip().replace('.', '_')))
         .toList();
+  }
+
+  /** Whether the longer tests were asked for. */
+  public static boolean isRequested() {
+    return System.getenv(RELEASES) != null;
   }
 
   public String host() {

@@ -24,9 +24,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Three Cassandra nodes and two gateways. It is too heavy for every build, so it must be asked for.
  */
 @EnabledIfEnvironmentVariable(named = "HEIRLOOM_CLUSTER_TEST", matches = "1")
+@Timeout(value = 15, unit = TimeUnit.MINUTES)
 class ClusterFailureTest {
   private static final String KEYSPACE = "Replicated";
   private static final List<String> GATEWAYS = List.of("127.0.3.121", "127.0.3.122");

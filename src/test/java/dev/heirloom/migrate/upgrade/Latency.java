@@ -15,13 +15,19 @@ import dev.heirloom.thrift.ColumnParent;
 import dev.heirloom.thrift.ColumnPath;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 
 /**
  * Times calls through a gateway beside the same statements through the driver. One call is in
- * flight at a time, and the two ways take turns, so that whatever else runs slows both alike.
+ * flight at a time, and the two ways take turns, so that whatever else runs slows both alike. Then
+ * it counts the calls that 32 threads make each way, also in turns.
  */
 public final class Latency {
   private static final String KEYSPACE = "latency";
@@ -31,6 +37,10 @@ public final class Latency {
   private static final int WARM_UP = 15_000;
   private static final int SAMPLES = 5_000;
   private static final String VALUE = "v".repeat(50);
+
+  private static final int CONNECTIONS = 32;
+  private static final int ROUNDS = 5;
+  private static final Duration TURN = Duration.ofSeconds(2);
 
   private final HeirloomClient gateway;
   private final CqlSession driver;
@@ -61,13 +71,76 @@ public final class Latency {
               .withKeyspace(KEYSPACE)
               .build()) {
         new Latency(client, driver).report();
+        reportThroughput(process, driver);
       }
     }
   }
 
+  /** The first fills the rows that the others read. */
+  private List<Call> calls() {
+    return List.of(insert(), get(), slice());
+  }
+
+  /**
+   * Each thread has a connection of its own to the gateway, and all share one session of the
+   * driver.
+   */
+  private static void reportThroughput(ServerProcess gateway, CqlSession driver) {
+    List<HeirloomClient> clients =
+        Stream.generate(() -> gateway.connect(KEYSPACE)).limit(CONNECTIONS).toList();
+    List<List<Call>> threads =
+        clients.stream().map(client -> new Latency(client, driver).calls()).toList();
+    System.out.printf(
+        "%n| Call, on %d connections | Driver, calls/s | Gateway, calls/s | Ratio |%n|---|--:|--:|--:|%n",
+        CONNECTIONS);
+    for (int kind = 0; kind < threads.get(0).size(); kind++) {
+      List<Call> calls = ofKind(threads, kind);
+      long[] direct = new long[ROUNDS];
+      long[] throughGateway = new long[ROUNDS];
+      // The first round only warms up, and is overwritten.
+      for (int round = -1; round < ROUNDS; round++) {
+        direct[Math.max(round, 0)] = callsPerSecond(calls, Call::direct);
+        throughGateway[Math.max(round, 0)] = callsPerSecond(calls, Call::throughGateway);
+      }
+      System.out.printf(
+          "| %s | %,d | %,d | %.2f |%n",
+          calls.get(0).name,
+          median(direct),
+          median(throughGateway),
+          (double) median(throughGateway) / median(direct));
+    }
+    clients.forEach(HeirloomClient::close);
+  }
+
+  private static List<Call> ofKind(List<List<Call>> threads, int kind) {
+    return threads.stream().map(calls -> calls.get(kind)).toList();
+  }
+
+  private static long median(long[] values) {
+    return Arrays.stream(values).sorted().toArray()[values.length / 2];
+  }
+
+  private static long callsPerSecond(List<Call> threads, Function<Call, IntConsumer> way) {
+    long end = System.nanoTime() + TURN.toNanos();
+    List<CompletableFuture<Integer>> counts = new ArrayList<>();
+    for (Call call : threads) {
+      int first = counts.size() * ROWS * CELLS / CONNECTIONS;
+      counts.add(
+          CompletableFuture.supplyAsync(
+              () -> {
+                int made = 0;
+                for (; System.nanoTime() - end < 0; made++) {
+                  way.apply(call).accept(first + made);
+                }
+                return made;
+              },
+              task -> new Thread(task).start()));
+    }
+    return counts.stream().mapToLong(CompletableFuture::join).sum() / TURN.toSeconds();
+  }
+
   private void report() {
-    // The first fills the rows that the others read.
-    List<Call> calls = List.of(insert(), get(), slice());
+    List<Call> calls = calls();
     calls.forEach(call -> time(call, WARM_UP));
     System.out.println("| Call | Driver, µs | Gateway, µs | Ratio | Ratio at p99 |");
     System.out.println("|---|--:|--:|--:|--:|");

@@ -67,6 +67,12 @@ class MigrationGuideTest {
         assertGoesOnWorking(client);
         assertTakesAnIndex(client);
         assertARemovedCounterStartsAgain(client);
+        client.run(thrift -> thrift.truncate("Events"));
+        client.run(thrift -> thrift.system_drop_column_family("Tags"));
+        assertThat(gateway.log())
+            .contains(
+                "Shop.Events was truncated by a client at " + HOST,
+                "Shop.Tags was dropped by a client at " + HOST);
       }
     }
     assertThat(guide.remaining())

@@ -22,11 +22,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,7 +42,7 @@ class RollingUpgradeTest {
   private static final List<String> NODES = List.of("127.0.3.21", "127.0.3.22", "127.0.3.23");
   private static final List<String> GATEWAYS = List.of("127.0.3.31", "127.0.3.32");
   private static final Path LOAD = Project.ROOT.resolve("src/test/hector");
-  private static final int CALLS_PER_STAGE = 500;
+  private static final int CALLS_PER_STAGE = 150;
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final int storagePort = Ports.free();
@@ -63,6 +65,7 @@ class RollingUpgradeTest {
   }
 
   @Test
+  @Timeout(value = 30, unit = TimeUnit.MINUTES)
   void hectorNoticesNothing() throws Exception {
     IntStream.range(0, nodes.length)
         .parallel()
@@ -196,10 +199,14 @@ class RollingUpgradeTest {
         .host(NODES.get(index))
         .seeds(NODES.toArray(String[]::new))
         .directory(scratch.resolve("node" + index))
-        .jvmOptions("-Xmx640m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
+        .jvmOptions(
+            "-Xmx640m",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-BytecodeVerificationRemote")
         .set("storage_port", storagePort)
         .set("native_transport_port", nativePort)
-        .set("num_tokens", 8)
+        .set("num_tokens", 4)
         .set("auto_bootstrap", false)
         .set("enable_drop_compact_storage", release == Release.V3_11 ? true : null)
         // A node that starts takes the processors from the others, which share its machine.

@@ -10,10 +10,9 @@ import static dev.heirloom.thriftapi.Structs.parent;
 import static dev.heirloom.thriftapi.Structs.reversed;
 import static dev.heirloom.thriftapi.Structs.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.heirloom.Heirloom;
-import dev.heirloom.testing.RealCassandra;
-import dev.heirloom.testing.Release;
+import dev.heirloom.store.Gap;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.Column;
@@ -25,9 +24,16 @@ import org.apache.thrift.TException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tables made by CQL3 are read and written through Thrift as in Cassandra 2.2. */
+@ParameterizedClass
+@MethodSource(Candidate.ALL)
 class CqlTableComparisonTest {
+  @Parameter Candidate candidate;
+
   private static final ByteBuffer KEY = text("k");
 
   @AutoClose private Twins twins;
@@ -35,12 +41,13 @@ class CqlTableComparisonTest {
 
   @BeforeEach
   void start() throws Exception {
-    twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
+    twins = new Twins(candidate);
     both = twins.both;
   }
 
   @Test
   void theCellsOfACqlTable() throws TException {
+    assumeFalse(twins.has(Gap.NO_CQL_CELLS));
     cql(
         "CREATE TABLE t (k text, c text, n bigint, s text STATIC, m map<text, text>,"
             + " PRIMARY KEY (k, c))");

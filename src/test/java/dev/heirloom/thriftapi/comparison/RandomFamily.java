@@ -11,6 +11,7 @@ import static dev.heirloom.thriftapi.Structs.put;
 import static dev.heirloom.thriftapi.Structs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heirloom.store.Gap;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.Column;
@@ -40,6 +41,7 @@ final class RandomFamily {
   private final Names top;
   private final Names sub;
   private final int rows;
+  private final boolean breaksTiesAlike;
   private int clock;
   private boolean deletedRange;
 
@@ -47,6 +49,7 @@ final class RandomFamily {
   RandomFamily(Twins twins, Dice dice, Names top, Names sub, String valueType, int rows)
       throws TException {
     this.both = twins.both;
+    this.breaksTiesAlike = !twins.has(Gap.OTHER_TIES);
     this.dice = dice;
     this.table = "family_" + Long.toHexString(dice.anyLong());
     this.top = top;
@@ -92,11 +95,23 @@ final class RandomFamily {
     both.remove_counter(key(), path().setColumn((isSuper() ? sub : top).name()), ONE);
   }
 
-  void compareAndSet() throws TException {
+  void insertPlain() throws TException {
+    both.insert(key(), parent(false), plainColumn(), ONE);
+  }
+
+  private Column plainColumn() {
+    return new Column(top.name()).setValue(text(dice.of("a", "b"))).setTimestamp(1);
+  }
+
+  void compareAndSet(boolean mayExpectNoRow) throws TException {
     ByteBuffer key = key();
-    Supplier<Column> plain =
-        () -> new Column(top.name()).setValue(text(dice.of("a", "b"))).setTimestamp(1);
-    both.cas(key, table, dice.some(0, 1, plain), dice.some(1, 1, plain), SERIAL, QUORUM);
+    both.cas(
+        key,
+        table,
+        dice.some(mayExpectNoRow ? 0 : 1, 1, this::plainColumn),
+        dice.some(1, 1, this::plainColumn),
+        SERIAL,
+        QUORUM);
     both.get_slice(key, parent(false), EVERYTHING, dice.of(ONE, SERIAL));
   }
 
@@ -186,9 +201,10 @@ final class RandomFamily {
   /** Expiring cells have a value of their own: Cassandra leaves open a tie of all but expiry. */
   private Column column() {
     Column column = new Column((isSuper() ? sub : top).name()).setTimestamp(time());
+    // Both rules for ties agree on ASCII, if the expiring value is the greatest.
     return dice.percent(10)
-        ? column.setValue(text("expiring")).setTtl(100_000)
-        : column.setValue(text(dice.of("", "a", "b", "é", "v" + clock)));
+        ? column.setValue(text(breaksTiesAlike ? "expiring" : "~expiring")).setTtl(100_000)
+        : column.setValue(text(dice.of("", "a", "b", breaksTiesAlike ? "é" : "e", "v" + clock)));
   }
 
   /** Mostly rising, with many ties and some late arrivals. */

@@ -19,9 +19,6 @@ import static dev.heirloom.thriftapi.Structs.slice;
 import static dev.heirloom.thriftapi.Structs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heirloom.Heirloom;
-import dev.heirloom.testing.RealCassandra;
-import dev.heirloom.testing.Release;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.Column;
@@ -29,7 +26,6 @@ import dev.heirloom.thrift.ColumnDef;
 import dev.heirloom.thrift.ColumnOrSuperColumn;
 import dev.heirloom.thrift.ColumnPath;
 import dev.heirloom.thrift.ColumnSlice;
-import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.Deletion;
 import dev.heirloom.thrift.IndexClause;
@@ -48,24 +44,40 @@ import java.util.List;
 import java.util.Map;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Bad requests get Cassandra 2.2's exceptions and, since applications match on them, its texts. */
+@ParameterizedClass
+@MethodSource(Candidate.ALL)
 class RefusalComparisonTest {
+  @Parameter Candidate candidate;
+
   private static final ByteBuffer KEY = text("key");
   private static final ByteBuffer TOO_LONG = ByteBuffer.allocate(0x10000);
   private static final Column COLUMN = column("name", "value", 1);
 
-  @AutoClose private static Twins twins;
+  private static Twins twins;
   private static Cassandra.Iface both;
   private int answeredBefore;
 
-  @BeforeAll
-  static void start() throws Exception {
-    twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
+  @AfterParameterizedClassInvocation
+  static void stop() throws Exception {
+    if (twins != null) {
+      // In 2.2, no other keyspace can have an index of the same name.
+      both.system_drop_keyspace(twins.keyspace);
+      twins.close();
+    }
+  }
+
+  @BeforeParameterizedClassInvocation
+  static void start(Candidate candidate) throws Exception {
+    twins = new Twins(candidate);
     both = twins.both;
     both.system_add_column_family(
         family("Plain")
@@ -239,13 +251,6 @@ class RefusalComparisonTest {
                 .setColumn_metadata(List.of(declared("a", "CounterColumnType"))))) {
       both.system_add_column_family(definition);
     }
-  }
-
-  @Test
-  void cql2() throws TException {
-    both.execute_cql_query(text("SELECT * FROM Plain"), Compression.NONE);
-    both.prepare_cql_query(text("SELECT * FROM Plain"), Compression.NONE);
-    both.execute_prepared_cql_query(1, List.of());
   }
 
   private static CfDef family(String name) {

@@ -12,9 +12,7 @@ import static dev.heirloom.thriftapi.Structs.path;
 import static dev.heirloom.thriftapi.Structs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heirloom.Heirloom;
-import dev.heirloom.testing.RealCassandra;
-import dev.heirloom.testing.Release;
+import dev.heirloom.store.Gap;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnDef;
 import dev.heirloom.thrift.ColumnPath;
@@ -27,20 +25,34 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded random reads and writes of each kind of family, compared with Cassandra 2.2. */
+@ParameterizedClass
+@MethodSource(Candidate.WITH_COMPACT)
 class RowsComparisonTest {
-  @AutoClose private static Twins twins;
+  @Parameter Candidate candidate;
+
+  private static Twins twins;
   private int answeredBefore;
 
-  @BeforeAll
-  static void start() throws Exception {
-    twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
+  @AfterParameterizedClassInvocation
+  static void stop() throws Exception {
+    if (twins != null) {
+      twins.close();
+    }
+  }
+
+  @BeforeParameterizedClassInvocation
+  static void start(Candidate candidate) throws Exception {
+    twins = new Twins(candidate);
   }
 
   @BeforeEach
@@ -104,8 +116,12 @@ class RowsComparisonTest {
   void compareAndSet(long seed) throws TException {
     Dice dice = new Dice(seed);
     RandomFamily family = new RandomFamily(twins, dice, Names.simple(dice), null, "UTF8Type", 4);
+    boolean mayExpectNoRow = !(candidate.isCompact() && twins.has(Gap.ONLY_THRIFT_CONDITIONS));
     for (int step = 0; step < 25; step++) {
-      family.compareAndSet();
+      if (!mayExpectNoRow) {
+        family.insertPlain();
+      }
+      family.compareAndSet(mayExpectNoRow);
     }
   }
 
@@ -121,7 +137,7 @@ class RowsComparisonTest {
                 List.of(
                     new ColumnDef(text("year"), "LongType").setIndex_type(IndexType.KEYS),
                     new ColumnDef(text("rank"), "LongType"))));
-    Supplier<ByteBuffer> values = () -> number(dice.of(-1, 0, 300));
+    Supplier<ByteBuffer> values = () -> number(dice.of(twins.has(Gap.OTHER_TIES) ? 1 : -1, 0, 300));
     for (int clock = 0; clock < 80; clock++) {
       ByteBuffer key = text("k" + dice.between(0, 9));
       String name = dice.of("year", "rank", "note");

@@ -4,47 +4,61 @@ import static dev.heirloom.thrift.ConsistencyLevel.ONE;
 import static dev.heirloom.thriftapi.Structs.EMPTY;
 import static dev.heirloom.thriftapi.Structs.parent;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.heirloom.Heirloom;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
+import dev.heirloom.testing.TestGateway;
 import dev.heirloom.thrift.KeyRange;
 import dev.heirloom.type.Bytes;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded random scans under each partitioner, compared with Cassandra 2.2. */
+@ParameterizedClass
+@MethodSource(Candidate.WITH_COMPACT)
 class ScanComparisonTest {
+  @Parameter Candidate candidate;
+
   @Test
   void murmur3() throws Exception {
-    compare(RealCassandra.shared(Release.V2_2), Partitioner.MURMUR3);
+    try (Twins twins = new Twins(candidate)) {
+      compare(twins, Partitioner.MURMUR3);
+    }
   }
 
   @ParameterizedTest
   @EnumSource(names = {"RANDOM", "BYTE_ORDERED"})
   void otherPartitioners(Partitioner partitioner) throws Exception {
-    try (RealCassandra cassandra =
-        RealCassandra.builder(Release.V2_2).set("partitioner", partitioner.className()).start()) {
-      compare(cassandra, partitioner);
+    assumeFalse(
+        candidate.behind() != null && !TestGateway.isRequested(),
+        "A gateway's node for each partitioner is started only on request");
+    try (RealCassandra cassandra = node(Release.V2_2, partitioner);
+        RealCassandra behind =
+            candidate.behind() == null ? null : node(candidate.behind(), partitioner);
+        Twins twins = new Twins(cassandra, candidate, behind, partitioner)) {
+      compare(twins, partitioner);
     }
   }
 
-  private static void compare(RealCassandra cassandra, Partitioner partitioner) throws Exception {
-    try (Twins twins =
-        new Twins(
-            cassandra,
-            Heirloom.builder().partitioner(partitioner.name().replace("_", "")).start())) {
-      twins.both.describe_partitioner();
-      for (long seed = 1; seed <= 3; seed++) {
-        scan(twins, new Dice(seed), partitioner);
-      }
-      assertThat(twins.answered()).isGreaterThan(300);
+  private static RealCassandra node(Release release, Partitioner partitioner) {
+    return RealCassandra.builder(release).set("partitioner", partitioner.className()).start();
+  }
+
+  private static void compare(Twins twins, Partitioner partitioner) throws TException {
+    twins.both.describe_partitioner();
+    for (long seed = 1; seed <= 3; seed++) {
+      scan(twins, new Dice(seed), partitioner);
     }
+    assertThat(twins.answered()).isGreaterThan(300);
   }
 
   /** Nothing is deleted, since Cassandra leaves open whether a deleted row is still listed. */

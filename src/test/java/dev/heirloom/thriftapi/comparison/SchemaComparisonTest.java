@@ -3,9 +3,7 @@ package dev.heirloom.thriftapi.comparison;
 import static dev.heirloom.thriftapi.Structs.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heirloom.Heirloom;
-import dev.heirloom.testing.RealCassandra;
-import dev.heirloom.testing.Release;
+import dev.heirloom.store.Gap;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnDef;
 import dev.heirloom.thrift.IndexType;
@@ -17,14 +15,21 @@ import org.apache.thrift.TException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Definitions are completed and described as Cassandra 2.2 does it. */
+@ParameterizedClass
+@MethodSource(Candidate.ALL)
 class SchemaComparisonTest {
+  @Parameter Candidate candidate;
+
   @AutoClose private Twins twins;
 
   @BeforeEach
   void start() throws Exception {
-    twins = new Twins(RealCassandra.shared(Release.V2_2), Heirloom.builder().start());
+    twins = new Twins(candidate);
   }
 
   @Test
@@ -40,12 +45,14 @@ class SchemaComparisonTest {
 
   @Test
   void keyspacesOfEachStrategy() throws TException {
-    for (KsDef definition :
+    List<KsDef> definitions =
         List.of(
             Structs.keyspace(twins.keyspace, 3).setDurable_writes(false),
             Structs.keyspace(twins.keyspace, 2).setStrategy_class("OldNetworkTopologyStrategy"),
             new KsDef(twins.keyspace, "NetworkTopologyStrategy", List.of())
-                .setStrategy_options(Map.of("datacenter1", "3", "elsewhere", "0")))) {
+                .setStrategy_options(Map.of("datacenter1", "3", "elsewhere", "0")));
+    for (KsDef definition :
+        twins.has(Gap.FEWER_STRATEGIES) ? definitions.subList(0, 1) : definitions) {
       assertThat(twins.both.system_update_keyspace(definition)).isNotNull();
       twins.both.describe_keyspace(twins.keyspace);
     }

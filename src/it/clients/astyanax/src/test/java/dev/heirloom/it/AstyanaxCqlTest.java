@@ -18,7 +18,6 @@ import com.netflix.astyanax.serializers.MapSerializer;
 import com.netflix.astyanax.serializers.SetSerializer;
 import com.netflix.astyanax.serializers.StringSerializer;
 import com.netflix.astyanax.thrift.ThriftFamilyFactory;
-import dev.heirloom.junit.HeirloomExtension;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,8 +29,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Both of CQL's versions, from a pool that takes only hosts of its own datacenter. */
 class AstyanaxCqlTest {
-  @RegisterExtension
-  static final HeirloomExtension HEIRLOOM = HeirloomExtension.create().script("east.cql");
+  @RegisterExtension static final ServerUnderTest HEIRLOOM = new ServerUnderTest("east.cql");
 
   private static final ColumnFamily<String, String> ANY =
       ColumnFamily.newColumnFamily("any", StringSerializer.get(), StringSerializer.get());
@@ -98,7 +96,7 @@ class AstyanaxCqlTest {
                 new ConnectionPoolConfigurationImpl("pool")
                     .setSeeds(HEIRLOOM.hostAndPort())
                     .setPort(HEIRLOOM.port())
-                    .setLocalDatacenter("us-east"))
+                    .setLocalDatacenter(ServerUnderTest.isGateway() ? "datacenter1" : "us-east"))
             .withConnectionPoolMonitor(new CountingConnectionPoolMonitor())
             .buildKeyspace(ThriftFamilyFactory.getInstance());
     context.start();

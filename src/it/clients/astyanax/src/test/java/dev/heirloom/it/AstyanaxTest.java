@@ -26,7 +26,6 @@ import com.netflix.astyanax.recipes.reader.AllRowsReader;
 import com.netflix.astyanax.serializers.StringSerializer;
 import com.netflix.astyanax.thrift.ThriftFamilyFactory;
 import com.netflix.astyanax.util.RangeBuilder;
-import dev.heirloom.junit.HeirloomExtension;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 class AstyanaxTest {
-  @RegisterExtension
-  static final HeirloomExtension HEIRLOOM = HeirloomExtension.create().script("shop.cli");
+  @RegisterExtension static final ServerUnderTest HEIRLOOM = new ServerUnderTest("shop.cli");
 
   private static final ColumnFamily<String, String> ITEMS =
       ColumnFamily.newColumnFamily("Items", StringSerializer.get(), StringSerializer.get());
@@ -138,8 +136,11 @@ class AstyanaxTest {
     lock().acquire();
     assertThatThrownBy(lock()::acquire).isInstanceOf(BusyLockException.class);
 
-    HEIRLOOM.advanceClock(Duration.ofHours(3));
-    lock().acquire();
+    // Cassandra has a clock of its own, which cannot be advanced.
+    if (!ServerUnderTest.isGateway()) {
+      HEIRLOOM.advanceClock(Duration.ofHours(3));
+      lock().acquire();
+    }
   }
 
   @Test

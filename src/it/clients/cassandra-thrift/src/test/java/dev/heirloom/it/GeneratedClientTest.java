@@ -6,7 +6,6 @@ import static org.apache.cassandra.thrift.ConsistencyLevel.SERIAL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heirloom.junit.HeirloomExtension;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,6 @@ import org.apache.cassandra.thrift.CqlResult;
 import org.apache.cassandra.thrift.IndexClause;
 import org.apache.cassandra.thrift.IndexExpression;
 import org.apache.cassandra.thrift.IndexOperator;
-import org.apache.cassandra.thrift.InvalidRequestException;
 import org.apache.cassandra.thrift.KeyRange;
 import org.apache.cassandra.thrift.KeySlice;
 import org.apache.cassandra.thrift.KsDef;
@@ -49,8 +47,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Calls all 45 methods through the client that Cassandra 2.2 shipped. */
 class GeneratedClientTest {
-  @RegisterExtension
-  static final HeirloomExtension HEIRLOOM = HeirloomExtension.create().script("app.cli");
+  @RegisterExtension static final ServerUnderTest HEIRLOOM = new ServerUnderTest("app.cli");
 
   private static final ColumnParent USERS = new ColumnParent("Users");
   private static final SlicePredicate ALL =
@@ -188,14 +185,16 @@ class GeneratedClientTest {
   }
 
   @Test
-  void refusesCql2() {
-    ByteBuffer query = bytes("SELECT * FROM Users");
-    assertThatThrownBy(() -> client.execute_cql_query(query, Compression.NONE))
-        .isInstanceOf(InvalidRequestException.class);
-    assertThatThrownBy(() -> client.prepare_cql_query(query, Compression.NONE))
-        .isInstanceOf(InvalidRequestException.class);
-    assertThatThrownBy(() -> client.execute_prepared_cql_query(1, List.of()))
-        .isInstanceOf(InvalidRequestException.class);
+  void answersCql2() throws TException {
+    ByteBuffer query = bytes("SELECT state FROM Users WHERE KEY = 'k1'");
+    int prepared = client.prepare_cql_query(query, Compression.NONE).itemId;
+
+    assertThat(
+            List.of(
+                client.execute_cql_query(query, Compression.NONE),
+                client.execute_prepared_cql_query(prepared, List.of())))
+        .extracting(result -> result.rows.get(0).columns.get(0).value)
+        .containsOnly(bytes("TX"));
   }
 
   private String value(String key, String name) throws TException {

@@ -20,7 +20,8 @@ class HectorCqlTest {
   @Test
   void aCqlQuerySendsCql2() {
     try (Heirloom server = Heirloom.builder().start()) {
-      Cluster cluster = HFactory.getOrCreateCluster("cql", server.host() + ":" + server.port());
+      Cluster cluster =
+          HFactory.getOrCreateCluster("cql", server.host() + ":" + ServerUnderTest.portOf(server));
       cluster.addKeyspace(HFactory.createKeyspaceDefinition("Shop"));
       shop = HFactory.createKeyspace("Shop", cluster);
       try {

@@ -44,18 +44,23 @@ class HectorTest {
   private static final CompositeSerializer COMPOSITE = CompositeSerializer.get();
 
   private static Heirloom server;
+  private static int port;
   private static Cluster cluster;
   private static Keyspace keyspace;
 
   @BeforeAll
   static void loadCities() throws IOException {
     server = Heirloom.builder().start();
+    port = ServerUnderTest.portOf(server);
+    // The cluster behind a gateway has one node.
+    int copies = ServerUnderTest.isGateway() ? 1 : 3;
     cluster = HFactory.getOrCreateCluster("first", hosts());
     ColumnFamilyDefinition cities = family(CITIES);
     cities.setComparatorType(ComparatorType.COMPOSITETYPE);
     cities.setComparatorTypeAlias("(UTF8Type,UTF8Type,UTF8Type)");
     cluster.addKeyspace(
-        HFactory.createKeyspaceDefinition(KEYSPACE, "SimpleStrategy", 3, List.of(cities)), true);
+        HFactory.createKeyspaceDefinition(KEYSPACE, "SimpleStrategy", copies, List.of(cities)),
+        true);
     keyspace = HFactory.createKeyspace(KEYSPACE, cluster);
 
     Mutator<String> mutator = mutator();
@@ -110,7 +115,7 @@ class HectorTest {
           .singleElement()
           .satisfies(range -> assertThat(range.getEndpoints()).containsExactly(server.host()));
       assertThat(discovering.getConnectionManager().getHosts())
-          .containsExactly(new CassandraHost(server.host(), server.port()));
+          .containsExactly(new CassandraHost(server.host(), port));
       assertThat(discovering.getConnectionManager().getDownedHosts()).isEmpty();
     } finally {
       HFactory.shutdownCluster(discovering);
@@ -184,7 +189,7 @@ class HectorTest {
 
   private static CassandraHostConfigurator hosts() {
     CassandraHostConfigurator hosts = new CassandraHostConfigurator(server.host());
-    hosts.setPort(server.port());
+    hosts.setPort(port);
     hosts.setAutoDiscoverHosts(true);
     hosts.setRunAutoDiscoveryAtStartup(true);
     return hosts;

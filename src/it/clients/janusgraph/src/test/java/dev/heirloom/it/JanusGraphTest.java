@@ -3,7 +3,6 @@ package dev.heirloom.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.heirloom.junit.HeirloomExtension;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.process.traversal.dsl.graph.GraphTraversalSource;
 import org.apache.tinkerpop.gremlin.structure.Direction;
@@ -24,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"cassandrathrift", "astyanax"})
 class JanusGraphTest {
-  @RegisterExtension static final HeirloomExtension HEIRLOOM = HeirloomExtension.create();
+  @RegisterExtension static final ServerUnderTest HEIRLOOM = new ServerUnderTest(null);
 
   private static final int TOWNS = 1_200;
 
