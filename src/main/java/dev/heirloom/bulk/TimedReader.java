@@ -181,7 +181,8 @@ final class TimedReader implements TableReader {
 
     @Nullable LiveCell apply(LiveCell cell) {
       RemoteTable.Position position = table.position(cell.address());
-      if (position == null) {
+      // Cassandra 1.2 gives rows of counters a marker, which later releases cannot hold.
+      if (position == null || (position.column() == null && table.cells().isCounter())) {
         return null;
       }
       Address owner = table.listOf(cell.address());

@@ -1,5 +1,7 @@
 package dev.heirloom.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.heirloom.client.HeirloomException;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.syntax.Texts;
@@ -71,7 +73,11 @@ public final class Main {
   public static void main(String[] args) {
     Logging.install();
     Terminals.install();
-    System.exit(commandLine(neededFor(args)).execute(args));
+    CommandLine line = commandLine(neededFor(args));
+    // Without a locale, as under cron, Java would print other than ASCII as question marks.
+    line.setOut(new PrintWriter(System.out, true, UTF_8));
+    line.setErr(new PrintWriter(System.err, true, UTF_8));
+    System.exit(line.execute(args));
   }
 
   public static CommandLine commandLine() {

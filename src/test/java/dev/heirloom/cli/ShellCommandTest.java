@@ -7,13 +7,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heirloom.Heirloom;
 import dev.heirloom.shell.ShellTestBase;
 import dev.heirloom.testing.Ports;
+import dev.heirloom.testing.ServerProcess;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -136,6 +139,20 @@ class ShellCommandTest extends ShellTestBase {
   @Test
   void cql2TakesNoLevelFromTheShell() {
     assertThat(run("cql", "CONSISTENCY QUORUM;", "-2").err).contains("USING CONSISTENCY");
+  }
+
+  @Test
+  void textIsPrintedWholeWithoutALocale() throws IOException {
+    List<String> command = new ArrayList<>(ServerProcess.heirloom());
+    command.addAll(List.of("cql", "-h", server.host(), "-p", "" + server.port()));
+    ProcessBuilder cron = new ProcessBuilder(command).redirectErrorStream(true);
+    cron.environment().clear();
+    Process shell = cron.start();
+    try (OutputStream script = shell.getOutputStream()) {
+      script.write("SELECT rack AS \"Z\u00fcrich\" FROM system.local;".getBytes(UTF_8));
+    }
+
+    assertThat(new String(shell.getInputStream().readAllBytes(), UTF_8)).contains("Z\u00fcrich");
   }
 
   private String greeting() {

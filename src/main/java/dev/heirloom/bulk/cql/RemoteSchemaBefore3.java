@@ -11,6 +11,7 @@ import dev.heirloom.thrift.KsDef;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
+import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.UserType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,7 +39,14 @@ record RemoteSchemaBefore3(CqlSession session, KsDef keyspace) {
       String name = row.text("columnfamily_name");
       tables.put(name, table(name, row, columns.getOrDefault(name, List.of())));
     }
-    return new KeyspaceDefinition(keyspace, types(), tables, List.of());
+    KsDef thrift = keyspace.deepCopy();
+    thrift
+        .getCf_defs()
+        .removeIf(
+            family ->
+                tables.containsKey(family.getName())
+                    && tables.get(family.getName()).storage() == Storage.CQL);
+    return new KeyspaceDefinition(thrift, types(), tables, List.of());
   }
 
   private List<SchemaRow> select(String table) {
@@ -72,26 +80,48 @@ record RemoteSchemaBefore3(CqlSession session, KsDef keyspace) {
   }
 
   private TableDefinition table(String name, SchemaRow row, List<SchemaRow> columnRows) {
-    boolean isFamily = keyspace.getCf_defs().stream().anyMatch(each -> each.getName().equals(name));
-    boolean listsKeys = columnRows.stream().anyMatch(column -> column.has("type"));
+    boolean isFamily =
+        keyspace.getCf_defs().stream().anyMatch(each -> each.getName().equals(name))
+            && !isBareKey(row, columns(row, columnRows, Storage.CQL));
     boolean isDense =
-        listsKeys
-            ? columnRows.stream().anyMatch(column -> column.text("type").equals("compact_value"))
-            : columnRows.isEmpty();
+        columnRows.isEmpty()
+            || columnRows.stream().anyMatch(column -> column.text("type").equals("compact_value"));
     Storage storage = isFamily ? (isDense ? Storage.DENSE : Storage.DECLARED) : Storage.CQL;
-    List<TableColumn> columns = new ArrayList<>(listsKeys ? List.of() : aliased(row, storage));
+    List<String> indexes =
+        columnRows.stream()
+            .filter(column -> column.has("index_type"))
+            .map(column -> index(name, column))
+            .toList();
+    return new TableDefinition(
+        keyspace.getName(),
+        name,
+        storage,
+        columns(row, columnRows, storage),
+        options(row),
+        indexes);
+  }
+
+  /** Before 2.1, Thrift takes a CQL table that has only its primary key for a family. */
+  private static boolean isBareKey(SchemaRow table, List<TableColumn> columns) {
+    long clustering = columns.stream().filter(column -> column.role() == Role.CLUSTERING).count();
+    return type(table, "comparator") instanceof CompositeType comparator
+        && comparator.types().size() == clustering + 1
+        && comparator.types().get((int) clustering) == ScalarType.UTF8
+        && columns.stream().allMatch(TableColumn::isKey)
+        && !columns.get(columns.size() - 1).hasDefaultName();
+  }
+
+  private static List<TableColumn> columns(
+      SchemaRow table, List<SchemaRow> columnRows, Storage storage) {
+    boolean listsKeys = columnRows.stream().anyMatch(column -> column.has("type"));
+    List<TableColumn> columns = new ArrayList<>(listsKeys ? List.of() : aliased(table, storage));
     columnRows.stream()
         .filter(column -> !column.text("column_name").isEmpty())
         .sorted(
             Comparator.comparing(RemoteSchemaBefore3::role)
                 .thenComparing(column -> column.number("component_index")))
         .forEach(column -> columns.add(column(column)));
-    List<String> indexes =
-        columnRows.stream()
-            .filter(column -> column.has("index_type"))
-            .map(column -> index(name, column))
-            .toList();
-    return new TableDefinition(keyspace.getName(), name, storage, columns, options(row), indexes);
+    return columns;
   }
 
   private static Role role(SchemaRow column) {

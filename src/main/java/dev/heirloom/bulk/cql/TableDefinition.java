@@ -76,6 +76,11 @@ public record TableDefinition(
       return elements != null && elements.kind() == CollectionType.Kind.LIST;
     }
 
+    /** Whether it has a name that Cassandra gives to a family's unnamed parts. */
+    public boolean hasDefaultName() {
+      return name.matches("key\\d*|column\\d+|value");
+    }
+
     public String quoted() {
       return quoteName(name);
     }

@@ -24,7 +24,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.apache.thrift.TException;
 
 /** The target's side of a keyspace's schema. What exists there is never altered. */
@@ -32,8 +31,6 @@ final class SchemaCopy {
   /** The options that change what a table holds, and that every release spells alike. */
   private static final Set<String> PORTABLE_OPTIONS =
       Set.of("comment", "default_time_to_live", "gc_grace_seconds");
-
-  private static final Pattern DEFAULT_NAME = Pattern.compile("key\\d*|column\\d+|value");
 
   private final CqlSession target;
   private final KeyspaceDefinition original;
@@ -140,7 +137,7 @@ final class SchemaCopy {
       unnamed.addAll(cql.columns(Role.CLUSTERING));
       unnamed.addAll(cql.values());
     }
-    return unnamed.stream().anyMatch(column -> !DEFAULT_NAME.matcher(column.name()).matches());
+    return !unnamed.stream().allMatch(TableColumn::hasDefaultName);
   }
 
   private void createFamily(CfDef family) {

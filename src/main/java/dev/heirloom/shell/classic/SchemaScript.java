@@ -122,6 +122,9 @@ final class SchemaScript {
       addOptions(_Fields.COMPRESSION_OPTIONS, family.getCompression_options());
       add(_Fields.INDEX_INTERVAL);
       // cassandra-cli lost the rest, so they appear only when they matter.
+      if (family.isSetCompression_options() && family.getCompression_options().isEmpty()) {
+        settings.add("compression_options = null");
+      }
       addUnless(128, _Fields.MIN_INDEX_INTERVAL);
       addUnless(2048, _Fields.MAX_INDEX_INTERVAL);
       addUnless(0, _Fields.MEMTABLE_FLUSH_PERIOD_IN_MS);

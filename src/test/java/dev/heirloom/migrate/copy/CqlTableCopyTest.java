@@ -66,6 +66,43 @@ class CqlTableCopyTest {
     }
   }
 
+  /** Thrift lists the first two tables as families there, and 1.2 gives counters a marker. */
+  @ParameterizedTest
+  @EnumSource(names = {"V1_2", "V2_0"})
+  void tablesOfEarlyReleasesStayTables(Release release) {
+    RealCassandra node = RealCassandra.shared(release);
+    try (HeirloomClient old = HeirloomClient.connect(node.host(), node.thriftPort());
+        TestServer target = new TestServer()) {
+      TestServer.enterNewKeyspace(old, "Early");
+      TestServer.run(
+          old,
+          """
+          create column family Names with comparator = 'CompositeType(Int32Type,UTF8Type)';
+          set Names['01']['1:ann'] = '02';
+          """);
+      TestServer.cql(
+          old,
+          """
+          CREATE TABLE pairs (a int, b int, PRIMARY KEY (a, b));
+          CREATE TABLE ids (id int PRIMARY KEY);
+          CREATE TABLE hits (page int PRIMARY KEY, n counter);
+          INSERT INTO pairs (a, b) VALUES (1, 2);
+          INSERT INTO ids (id) VALUES (3);
+          UPDATE hits SET n = n + 70 WHERE page = 1;
+          """);
+      Copier copy = new Copier(old.settings(), target.settings());
+      copy.run();
+
+      target.client().use("Early");
+      String read = "SELECT a, b FROM pairs; SELECT id FROM ids; SELECT page, n FROM hits;";
+      assertThat(TestServer.cql(target.client(), read))
+          .contains("70")
+          .isEqualTo(TestServer.cql(old, read));
+      assertThat(TestServer.dump(target.client().family("Names"))).containsExactly("01/1:ann = 02");
+      assertThat(copy.differences()).isEmpty();
+    }
+  }
+
   @Test
   void rowsExpireWholeAndDeletionsArePruned() {
     AtomicLong age = new AtomicLong();

@@ -244,7 +244,11 @@ class StatementsTest extends ShellTestBase {
             """);
 
     assertThat(schema)
-        .contains("'SimpleStrategy'", "{replication_factor : 1}", "create column family Changed")
+        .contains(
+            "'SimpleStrategy'",
+            "{replication_factor : 1}",
+            "create column family Changed",
+            "compression_options = null")
         .doesNotContain("Compressor");
   }
 }
