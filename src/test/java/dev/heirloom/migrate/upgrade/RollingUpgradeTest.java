@@ -199,11 +199,7 @@ class RollingUpgradeTest {
         .host(NODES.get(index))
         .seeds(NODES.toArray(String[]::new))
         .directory(scratch.resolve("node" + index))
-        .jvmOptions(
-            "-Xmx640m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:-BytecodeVerificationRemote")
+        .jvmOptions("-Xmx640m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")
         .set("storage_port", storagePort)
         .set("native_transport_port", nativePort)
         .set("num_tokens", 4)
