@@ -22,6 +22,9 @@ import org.slf4j.spi.SLF4JServiceProvider;
  * use, since reading XML would slow every start, and a file in the jar would bind library users.
  */
 public final class Logging implements SLF4JServiceProvider {
+  private static final String DRIVER_TOPOLOGY =
+      "com.datastax.oss.driver.internal.core.metadata.DefaultTopologyMonitor";
+
   private final LoggerContext context = new LoggerContext();
   private final IMarkerFactory markers = new BasicMarkerFactory();
   private final MDCAdapter mdc = new LogbackMDCAdapter();
@@ -48,6 +51,8 @@ public final class Logging implements SLF4JServiceProvider {
     root.addAppender(console);
     root.setLevel(Level.WARN);
     context.getLogger("dev.heirloom").setLevel(Level.INFO);
+    // On 3.11 this warns of each node's missing port, at every connect. The default port is right.
+    context.getLogger(DRIVER_TOPOLOGY).setLevel(Level.ERROR);
     context.start();
   }
 
