@@ -32,12 +32,7 @@ public record QueryOptions(
     this(consistency, serialConsistency, timestamp, pageSize, pagingState, false);
   }
 
-  /** All rows at once, and the server's clock. */
-  public static QueryOptions at(Consistency consistency) {
-    return at(consistency, false);
-  }
-
-  /** The same, for a Thrift client, which may be told that the server is Cassandra 2.2. */
+  /** The options of Thrift, which answers all rows at once and uses the server's clock. */
   public static QueryOptions at(Consistency consistency, boolean asCassandra22) {
     return new QueryOptions(
         consistency, Consistency.SERIAL, OptionalLong.empty(), 0, null, asCassandra22);

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** What a statement answers. */
 public sealed interface Result {
   Result DONE = new Done();
-  Result SCHEMA_CHANGED =
-      new SchemaChanged(SchemaChanged.Action.UPDATED, SchemaChanged.Target.KEYSPACE, "", "");
 
   /** The statement was carried out, and has nothing to say. */
   record Done() implements Result {}
@@ -102,11 +100,6 @@ public sealed interface Result {
   record Column(String keyspace, String table, String name, DataType type) {
     public Column(Table table, String name, DataType type) {
       this(table.keyspace(), table.name(), name, type);
-    }
-
-    /** A column of no table. */
-    public Column(String name, DataType type) {
-      this("", "", name, type);
     }
   }
 }

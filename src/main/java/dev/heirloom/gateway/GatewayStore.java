@@ -111,11 +111,6 @@ public final class GatewayStore implements Store {
   }
 
   @Override
-  public Cursor<Hit> lookUp(Table table, Index index, Bytes term, KeyRange range) {
-    return lookUp(table, index, term, range, Consistency.LOCAL_QUORUM);
-  }
-
-  @Override
   public Cursor<Hit> lookUp(
       Table table, Index index, Bytes term, KeyRange range, Consistency consistency) {
     List<Filter> matching = List.of(new Filter(index.column(), Filter.Operator.EQ, term));

@@ -164,7 +164,8 @@ public final class RocksStore implements Store {
   }
 
   @Override
-  public Cursor<Hit> lookUp(Table table, Index index, Bytes term, KeyRange range) {
+  public Cursor<Hit> lookUp(
+      Table table, Index index, Bytes term, KeyRange range, Consistency consistency) {
     return reads.hits(catalog.stored(table), index, term, range);
   }
 

@@ -14,13 +14,7 @@ public interface IndexLookup {
    * comparator's. A hit may have expired or changed since, so callers check the cells they go on to
    * read. An index on a primary key column has a hit for every cell of a matching row.
    */
-  Cursor<Hit> lookUp(Table table, Index index, Bytes term, KeyRange range);
-
-  /** The same, at a consistency level, which only a store with replicas has a use for. */
-  default Cursor<Hit> lookUp(
-      Table table, Index index, Bytes term, KeyRange range, Consistency consistency) {
-    return lookUp(table, index, term, range);
-  }
+  Cursor<Hit> lookUp(Table table, Index index, Bytes term, KeyRange range, Consistency consistency);
 
   /** A cell's row and name. */
   record Hit(Bytes key, Bytes cellName) {}

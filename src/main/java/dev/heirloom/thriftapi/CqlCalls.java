@@ -8,6 +8,7 @@ import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.Result;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.server.Limits;
+import dev.heirloom.server.StatementCache;
 import dev.heirloom.store.Topology;
 import dev.heirloom.thrift.Cassandra.execute_cql3_query_args;
 import dev.heirloom.thrift.Cassandra.execute_prepared_cql3_query_args;
@@ -35,7 +36,10 @@ final class CqlCalls {
   private final Limits limits;
   private final boolean asCassandra22;
   private final CollectionForm form;
-  private final PreparedStatements prepared = new PreparedStatements();
+
+  /** Thrift's ids have only 32 bits. */
+  private final StatementCache<Integer, QueryEngine.Prepared> prepared =
+      new StatementCache<>((digest, taken) -> digest.hashCode() + taken);
 
   CqlCalls(QueryEngine engine, Limits limits, Topology.CassandraRelease release) {
     this.engine = engine;
@@ -78,7 +82,12 @@ final class CqlCalls {
   void executePrepared(
       ThriftSession session, int id, List<ByteBuffer> sent, Consistency level, Reply reply)
       throws TException {
-    QueryEngine.Prepared statement = prepared.get(id);
+    QueryEngine.Prepared statement = prepared.find(id);
+    if (statement == null) {
+      throw invalid(
+          "Prepared query with ID %d not found (either the query was not prepared on this host, or it has been evicted from the cache)"
+              .formatted(id));
+    }
     List<@Nullable Bytes> values = new ArrayList<>();
     sent.forEach(value -> values.add(Bytes.wrap(value)));
     Arguments arguments = Arguments.of(values).map(statement.variables(), form::read);

@@ -17,7 +17,7 @@ import java.util.function.Function;
 final class NativeComparison {
   private static final int MANY = 64;
   private static final List<Integer> IN_FLIGHT = List.of(4, MANY);
-  private static final int LONGEST_WARM_UP_SECONDS = 10;
+  private static final int LONGEST_WARM_UP_SECONDS = 20;
   private static final int TURNS = 2;
   private static final double TARGET = 3;
 

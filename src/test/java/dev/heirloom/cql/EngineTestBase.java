@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class EngineTestBase {
   static final QueryEngine.Caller CALLER = new QueryEngine.Caller("ks", Permissions.ALL);
-  static final QueryOptions AT_ONE = QueryOptions.at(Consistency.ONE);
+  static final QueryOptions AT_ONE = QueryOptions.at(Consistency.ONE, false);
 
   private Path directory;
   RocksStore store;
@@ -76,7 +76,7 @@ abstract class EngineTestBase {
   Result run(String... statements) {
     Result result = Result.DONE;
     for (String statement : statements) {
-      result = engine.execute(statement, CALLER, Consistency.ONE);
+      result = engine.execute(statement, CALLER, Arguments.NONE, AT_ONE);
     }
     return result;
   }

@@ -1,5 +1,6 @@
 package dev.heirloom.cql;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.cql.parse.Batch;
@@ -113,6 +114,27 @@ class QueryEngineTest extends EngineTestBase {
         copies, bound("INSERT INTO t JSON '{\"a\": 1, \"b\": 1}" + " ".repeat(100_000) + "'"));
     assertThat(refusalOf(() -> batch(Permissions.ALL, copies)))
         .hasMessageContaining("characters in all");
+  }
+
+  @Test
+  void whatAShortStatementHoldsIsChargedToItsCall() {
+    String hundred =
+        IntStream.range(0, 100).mapToObj(Integer::toString).collect(joining(", ", "(", ")"));
+    String value = "0x" + "00".repeat(20_000);
+    run("CREATE TABLE wide (k int, c int, v blob, PRIMARY KEY (k, c))");
+
+    for (String statement :
+        List.of(
+            "SELECT v FROM t WHERE a IN %s AND b IN %<s".formatted(hundred),
+            "UPDATE wide SET v = %s WHERE k IN %s AND c = 1".formatted(value, hundred),
+            "SELECT v FROM wide WHERE k IN %s ORDER BY c LIMIT 1".formatted(hundred))) {
+      try (CountedCall call = new CountedCall()) {
+        if (run(statement) instanceof Result.Rows rows) {
+          rows.rows().toList();
+        }
+        assertThat(call.peak()).as("%.40s", statement).isGreaterThan(1 << 20);
+      }
+    }
   }
 
   @Test

@@ -22,7 +22,9 @@ import com.datastax.oss.driver.api.core.connection.ClosedConnectionException;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.retry.RetryDecision;
+import dev.heirloom.cql.Arguments;
 import dev.heirloom.cql.QueryEngine;
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Keyspace;
@@ -119,7 +121,8 @@ class FailuresTest {
                     engine.execute(
                         "UPDATE modern SET v = 1 WHERE k = 1 IF v = null",
                         caller,
-                        Consistency.TWO)))
+                        Arguments.NONE,
+                        QueryOptions.at(Consistency.TWO, false))))
         .isEqualTo(TIMED_OUT);
 
     assertThat(

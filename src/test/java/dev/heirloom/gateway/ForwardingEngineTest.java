@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ForwardingEngineTest {
+  private static final QueryOptions AT_ONE = QueryOptions.at(ONE, false);
   private static final Caller ADMIN = new Caller("mine", Permissions.ALL);
   private static final Caller OWNER =
       new Caller("mine", (right, keyspace) -> keyspace.equals("mine"));
@@ -97,7 +98,10 @@ class ForwardingEngineTest {
             new Result.Column("mine", "t", "k", ScalarType.INT32),
             new Result.Column("mine", "t", "c", ScalarType.INT32),
             new Result.Column("mine", "t", "v", ScalarType.UTF8));
-    insert.execute(Arrays.asList(Bytes.ofInt(1), Bytes.ofInt(-1), null), OWNER.permissions(), ONE);
+    insert.execute(
+        Arguments.of(Arrays.asList(Bytes.ofInt(1), Bytes.ofInt(-1), null)),
+        OWNER.permissions(),
+        AT_ONE);
     run(
         IntStream.range(0, ClusterSession.PAGE_SIZE + 10)
             .mapToObj(c -> "INSERT INTO t (k, c) VALUES (2, " + c + ");")
@@ -109,12 +113,14 @@ class ForwardingEngineTest {
     assertThat(firstColumn(run("SELECT c FROM t WHERE k IN (2, 1) ORDER BY c")))
         .hasSize(ClusterSession.PAGE_SIZE + 11)
         .startsWith("-1", "0");
-    assertRefused("3 markers", () -> insert.execute(List.of(), OWNER.permissions(), ONE));
+    assertRefused("3 markers", () -> insert.execute(Arguments.NONE, OWNER.permissions(), AT_ONE));
     assertRefused(
         "byte",
         () ->
             insert.execute(
-                List.of(Bytes.ofLong(1), Bytes.ofInt(1), Bytes.EMPTY), OWNER.permissions(), ONE));
+                Arguments.of(List.of(Bytes.ofLong(1), Bytes.ofInt(1), Bytes.EMPTY)),
+                OWNER.permissions(),
+                AT_ONE));
   }
 
   @Test
@@ -132,10 +138,10 @@ class ForwardingEngineTest {
     QueryEngine.Prepared theirs = engine.prepare(text, new Caller("theirs", Permissions.ALL));
     QueryEngine.Prepared mine = engine.prepare(text, OWNER);
 
-    assertThat(firstColumn(theirs.execute(List.of(), Permissions.ALL, ONE)))
+    assertThat(firstColumn(theirs.execute(Arguments.NONE, Permissions.ALL, AT_ONE)))
         .containsExactly("secret");
-    assertThat(firstColumn(mine.execute(List.of(), OWNER.permissions(), ONE))).isEmpty();
-    assertUnauthorized(() -> theirs.execute(List.of(), OWNER.permissions(), ONE));
+    assertThat(firstColumn(mine.execute(Arguments.NONE, OWNER.permissions(), AT_ONE))).isEmpty();
+    assertUnauthorized(() -> theirs.execute(Arguments.NONE, OWNER.permissions(), AT_ONE));
   }
 
   @ParameterizedTest
@@ -151,7 +157,7 @@ class ForwardingEngineTest {
         "SELECT * FROM system_auth.roles"
       })
   void anotherKeyspaceTakesItsOwnRights(String statement) {
-    assertUnauthorized(() -> engine.execute(statement, OWNER, ONE));
+    assertUnauthorized(() -> engine.execute(statement, OWNER, Arguments.NONE, AT_ONE));
     assertUnauthorized(() -> engine.prepare(statement, OWNER));
   }
 
@@ -170,14 +176,15 @@ class ForwardingEngineTest {
   void nobodyReachesCassandrasOwnAffairs(String statement) {
     assertThat(
             catchThrowableOfType(
-                    RequestException.class, () -> engine.execute(statement, ADMIN, ONE))
+                    RequestException.class,
+                    () -> engine.execute(statement, ADMIN, Arguments.NONE, AT_ONE))
                 .kind())
         .isIn(RequestException.Kind.INVALID, RequestException.Kind.SYNTAX);
   }
 
   @Test
   void useAndTheOldSystemTablesAreAnsweredHere() {
-    assertThat(engine.execute("USE theirs", ADMIN, ONE))
+    assertThat(engine.execute("USE theirs", ADMIN, Arguments.NONE, AT_ONE))
         .isEqualTo(new Result.KeyspaceChanged("theirs"));
     assertThat(firstColumn(run("SELECT keyspace_name FROM system.schema_keyspaces")))
         .contains("mine")
@@ -236,7 +243,7 @@ class ForwardingEngineTest {
     insert.execute(
         new Arguments(Arrays.asList(key, Bytes.ofInt(0), null), Set.of(2), List.of()),
         OWNER.permissions(),
-        QueryOptions.at(ONE));
+        AT_ONE);
 
     String select = "SELECT writetime(v) FROM t WHERE k = 9";
     Result.Rows first = (Result.Rows) engine.execute(select, OWNER, Arguments.NONE, page(null));
@@ -287,7 +294,7 @@ class ForwardingEngineTest {
   }
 
   private static Result run(String statement) {
-    return engine.execute(statement, OWNER, ONE);
+    return engine.execute(statement, OWNER, Arguments.NONE, AT_ONE);
   }
 
   private static List<String> firstColumn(Result result) {

@@ -4,7 +4,9 @@ import static dev.heirloom.model.Consistency.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heirloom.cql.Arguments;
 import dev.heirloom.cql.QueryEngine.Caller;
+import dev.heirloom.cql.QueryOptions;
 import dev.heirloom.cql.Result;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
@@ -74,7 +76,8 @@ class HeavyRowsTest {
               .execute(
                   "SELECT * FROM files WHERE key = 'film'",
                   new Caller("heavy", Permissions.ALL),
-                  ONE);
+                  Arguments.NONE,
+                  QueryOptions.at(ONE, false));
 
       assertThat(((Result.Rows) result).rows().toList()).hasSameSizeAs(NAMES);
     }

@@ -228,7 +228,10 @@ class BoundedWorkTest {
     Table stale = table;
     table = test.alter(table.withIndexes(List.of()));
 
-    assertThatThrownBy(() -> test.store.lookUp(stale, stale.indexes().get(0), KEY, KeyRange.ALL))
+    assertThatThrownBy(
+            () ->
+                test.store.lookUp(
+                    stale, stale.indexes().get(0), KEY, KeyRange.ALL, Consistency.ONE))
         .hasMessageContaining("was dropped");
     assertThat(test.store.openCursors()).isZero();
   }

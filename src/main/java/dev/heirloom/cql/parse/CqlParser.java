@@ -2,7 +2,6 @@ package dev.heirloom.cql.parse;
 
 import static dev.heirloom.model.RequestException.invalid;
 
-import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.UserTypes;
@@ -10,7 +9,6 @@ import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.syntax.SyntaxException;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +36,10 @@ public final class CqlParser {
         });
   }
 
-  /** Reads a type, such as {@code frozen<map<text, int>>}, or throws {@link RequestException}. */
-  public static DataType parseType(String text) {
-    return CqlTypes.parse(text, Map.of());
-  }
-
-  /** Like {@link #parseType(String)}, for a type that may use a keyspace's user types. */
+  /**
+   * Reads a type, such as {@code frozen<map<text, int>>}, which may use the keyspace's user types.
+   * It throws {@link RequestException} if the type is malformed or unknown.
+   */
   public static DataType parseType(String text, Keyspace keyspace) {
     return keyspace.resolve(parseTypeWithReferences(text));
   }

@@ -3,6 +3,7 @@ package dev.heirloom.cql.plan;
 import static dev.heirloom.model.RequestException.invalid;
 
 import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.Reservation;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,6 +17,9 @@ final class Combinations {
   private static final int MOST = 100_000;
   private static final int MOST_MEBIBYTES = 64;
 
+  private static final int BYTES_PER_COMBINATION = 128;
+
+  private final Reservation memory = new Reservation();
   private int count;
   private long bytes;
 
@@ -48,12 +52,15 @@ final class Combinations {
 
   void add(List<Bytes> combination) {
     check(++count);
+    long size = 0;
     for (Bytes value : combination) {
-      bytes += Long.BYTES + value.length();
+      size += Long.BYTES + value.length();
     }
+    bytes += size;
     if (bytes > MOST_MEBIBYTES << 20) {
       throw invalid("The IN restrictions make more than " + MOST_MEBIBYTES + " MiB of keys");
     }
+    memory.add(BYTES_PER_COMBINATION + size);
   }
 
   private static Collection<List<Bytes>> sorted(List<List<Bytes>> choices, List<Column> columns) {

@@ -128,10 +128,11 @@ final class ConditionalWrite {
 
   /** Their timestamps are offsets from the one that the store will pick. */
   private List<Change> changes() {
-    MutationCollector mutations = new MutationCollector();
     ModificationPlan.Reader reader = (sameTable, sameKey, cells) -> read(cells);
-    bound.forEach(write -> write.plan().addTo(mutations, 0, reader, write.scope()));
-    return mutations.all().stream().flatMap(row -> row.changes().stream()).toList();
+    try (MutationCollector mutations = new MutationCollector()) {
+      bound.forEach(write -> write.plan().addTo(mutations, 0, reader, write.scope()));
+      return mutations.all().stream().flatMap(row -> row.changes().stream()).toList();
+    }
   }
 
   /**

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.heirloom.cql.plan.ResultRow.Origin;
 import dev.heirloom.cql.plan.SelectRun.Bookmark;
 import dev.heirloom.cql.schema.Column;
+import dev.heirloom.cql.schema.Reservation;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayDeque;
@@ -36,6 +37,7 @@ final class MergedPartitions implements Cursor<ResultRow> {
   private final Comparator<Origin> order;
   private final @Nullable Origin last;
   private final Queue<Source> queue;
+  private final Reservation memory = new Reservation();
 
   /** The partitions that must find their next row before the queue can be asked. */
   private final Queue<Source> unplaced = new ArrayDeque<>();
@@ -84,10 +86,18 @@ final class MergedPartitions implements Cursor<ResultRow> {
       ResultRow row = first.waiting.poll();
       if (row == null) {
         first.fetch(true);
-      } else if (last == null || order.compare(row.origin(), last) > 0) {
+        continue;
+      }
+      memory.remove(row.weight());
+      if (last == null || order.compare(row.origin(), last) > 0) {
         return row;
       }
     }
+  }
+
+  @Override
+  public void close() {
+    memory.close();
   }
 
   /**
@@ -161,6 +171,7 @@ final class MergedPartitions implements Cursor<ResultRow> {
           }
           // A row that does not fit is given out at once. A copy could be far larger than what was
           // read.
+          memory.add(row.weight());
           ResultRow kept = fits ? row.copy() : row;
           waiting.add(kept);
           unread = run.after(kept.origin());

@@ -3,6 +3,7 @@ package dev.heirloom.cql.plan;
 import static dev.heirloom.model.RequestException.invalid;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.heirloom.cql.schema.Reservation;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
 import dev.heirloom.model.Layout;
@@ -17,7 +18,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Gathers one request's changes by stored row. IN can multiply them, so their size is limited. */
-public final class MutationCollector {
+public final class MutationCollector implements AutoCloseable {
   private static final int MOST_MEBIBYTES = 64;
   private static final int BYTES_PER_CHANGE = 64;
 
@@ -46,16 +47,19 @@ public final class MutationCollector {
       };
 
   private final Map<RowId, RowMutation> rows = new LinkedHashMap<>();
+  private final Reservation memory = new Reservation();
   private long bytes;
   private long visits;
 
   private record RowId(UUID table, Bytes key) {}
 
   public void add(Table table, Bytes key, Change change) {
-    bytes += BYTES_PER_CHANGE + key.length() + change.accept(SIZE);
+    long size = (long) BYTES_PER_CHANGE + key.length() + change.accept(SIZE);
+    bytes += size;
     if (bytes > MOST_MEBIBYTES << 20) {
       throw invalid("A statement may write at most " + MOST_MEBIBYTES + " MiB; split it");
     }
+    memory.add(size);
     if (change instanceof Change.Put put && table.layout() == Layout.DENSE) {
       checkDeclaredType(table, put);
     }
@@ -73,6 +77,12 @@ public final class MutationCollector {
 
   public List<RowMutation> all() {
     return List.copyOf(rows.values());
+  }
+
+  /** Gives its memory back before the call ends. */
+  @Override
+  public void close() {
+    memory.close();
   }
 
   /** A family that was given column_metadata later has cells whose type is not that of "value". */

@@ -3,17 +3,16 @@ package dev.heirloom.cql.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heirloom.cql.CountedCall;
 import dev.heirloom.cql.parse.CqlParser;
 import dev.heirloom.cql.parse.SchemaChange;
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.RequestException;
-import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PartitionReaderTest {
@@ -27,30 +26,12 @@ class PartitionReaderTest {
                       "ks")));
   private static final Column MAP = TABLE.column("m");
 
-  private long reserved;
-
-  @BeforeEach
-  void attach() {
-    new CallContext() {
-      @Override
-      public void checkClient() {}
-
-      @Override
-      public void reserve(long bytes) {
-        reserved += bytes;
-      }
-
-      @Override
-      public void release(long bytes) {
-        reserved -= bytes;
-      }
-    }.attach();
-  }
+  private final CountedCall call = new CountedCall();
 
   @AfterEach
-  void detach() {
-    CallContext.detach();
-    assertThat(reserved).isZero();
+  void allMemoryIsGivenBack() {
+    call.close();
+    assertThat(call.reserved()).isZero();
   }
 
   @Test
@@ -58,7 +39,7 @@ class PartitionReaderTest {
     try (PartitionReader rows = reader(3, 10, true)) {
       for (int row = 0; row < 3; row++) {
         assertThat(rows.next().elements(MAP)).hasSize(10);
-        assertThat(reserved >> 20).isEqualTo(10);
+        assertThat(call.reserved() >> 20).isEqualTo(10);
       }
     }
   }
@@ -76,7 +57,7 @@ class PartitionReaderTest {
   void passesOverAColumnOfAnySizeThatIsNotWanted() {
     try (PartitionReader rows = reader(1, 100_000, false)) {
       assertThat(rows.next().clustering()).containsExactly(Bytes.ofInt(0));
-      assertThat(reserved).isZero();
+      assertThat(call.reserved()).isZero();
     }
   }
 
