@@ -8,13 +8,15 @@ import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.syntax.Texts;
 import dev.heirloom.testkit.SetUpFile;
-import dev.heirloom.type.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Comparator;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -51,13 +53,12 @@ final class ScriptedSchema {
   }
 
   private static Consumer<HeirloomClient> statementsOf(Path script) {
+    Callable<InputStream> content =
+        () ->
+            new ByteArrayInputStream(
+                ownersPart(Files.readString(script)).getBytes(StandardCharsets.UTF_8));
     try {
-      return new SetUpFile(
-              script.toString(),
-              () ->
-                  new ByteArrayInputStream(
-                      Bytes.ofUtf8(ownersPart(Files.readString(script))).toArray()))
-          .asScript();
+      return new SetUpFile(script.toString(), content).asScript();
     } catch (IllegalArgumentException wrongName) {
       throw new CommandFailure(Texts.describe(wrongName));
     }

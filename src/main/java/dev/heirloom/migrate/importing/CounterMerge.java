@@ -57,14 +57,25 @@ final class CounterMerge implements Closeable {
   /** From 2.1 a counter's tombstone wins whatever the timestamps. */
   private final boolean tombstonesWin;
 
+  /**
+   * In 2.1 and 2.2 the deletion of a row or range does too. It has to: {@code remove_counter} is
+   * stamped in milliseconds there, and increments in microseconds.
+   */
+  private final boolean rangesWin;
+
   CounterMerge(Table table, List<SourceFile> files, PartWriter out, long now, Path directory) {
     this.table = table;
     this.files = files;
     this.out = out;
     this.now = now;
     this.sort = new ExternalSort(directory, SORT_MEMORY);
-    this.tombstonesWin =
-        files.stream().anyMatch(file -> file.sstable().format().isAtLeast(Format.KA));
+    Format newest =
+        files.stream()
+            .map(file -> file.sstable().format())
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    this.tombstonesWin = newest.isAtLeast(Format.KA);
+    this.rangesWin = tombstonesWin && !newest.isAtLeast(Format.MA);
   }
 
   Atom.Sink sinkFor(SourceFile file) {
@@ -198,7 +209,7 @@ final class CounterMerge implements Closeable {
   }
 
   private boolean isCovered(long timestamp) {
-    return !covers.isEmpty() && timestamp <= covers.element().timestamp;
+    return !covers.isEmpty() && (rangesWin || timestamp <= covers.element().timestamp);
   }
 
   /** Each node's files are merged first, and then the nodes, as a read would. */

@@ -81,8 +81,6 @@ public final class SourceCluster {
       names.addAll(request.script.userKeyspaces().keySet());
       files.tablesWithFiles().forEach(table -> names.add(table.keyspace()));
       names.removeIf(Schema::isCassandrasOwn);
-      // A snapshot of some keyspaces says which are wanted.
-      names.removeIf(name -> folders.stream().noneMatch(folder -> folder.covers(name)));
     }
     return names.stream().flatMap(name -> keyspace(name).stream()).toList();
   }
@@ -101,6 +99,21 @@ public final class SourceCluster {
               : "The folders have no keyspace " + name);
       return Optional.empty();
     }
+    if (folders.stream().noneMatch(folder -> folder.covers(name))) {
+      String message = "Left out keyspace %s, which has no files in the snapshot".formatted(name);
+      // A snapshot of some keyspaces says which are wanted, unless the request does.
+      if (request.keyspaces.isEmpty()) {
+        findings.note(message);
+      } else {
+        findings.problem(message);
+      }
+      return Optional.empty();
+    }
+    return Optional.of(keyspace(name, row, scripted));
+  }
+
+  private SourceKeyspace keyspace(
+      String name, @Nullable SystemRow row, @Nullable Keyspace scripted) {
     Replication replication = row == null ? null : replicationOf(row);
     Keyspace stored =
         schema.withTypes(
@@ -110,24 +123,11 @@ public final class SourceCluster {
                 row == null || row.flag("durable_writes").orElse(true),
                 Map.of()),
             findings);
-    List<String> unsupported = schema.unsupported(name);
-    unsupported.forEach(
-        what ->
-            findings.problem(
-                "Left out %s of %s: Heirloom has none of its kind".formatted(what, name)));
     Set<String> defined = new TreeSet<>(scripted == null ? Set.of() : scripted.tables().keySet());
     tableRows.keySet().stream()
         .filter(table -> table.keyspace().equals(name))
         .forEach(table -> defined.add(table.table()));
-    files
-        .tablesWithFiles()
-        .filter(table -> table.keyspace().equals(name) && !defined.contains(table.table()))
-        .filter(table -> !unsupported.contains("view " + table.table()))
-        .forEach(
-            table ->
-                findings.problem(
-                    "Left out %s, which has files but no definition. Give one with --schema."
-                        .formatted(table)));
+    reportAllBut(defined, name);
     // Only the stored replication says where the rows are. A script's may have been edited.
     List<Predicate<Bytes>> replicas = ring.replicas(replication);
     String placement = ring.placement(replication);
@@ -143,7 +143,25 @@ public final class SourceCluster {
         scripted == null
             ? stored
             : SourceKeyspace.withMissingTypes(scripted, stored).withTables(Map.of());
-    return Optional.of(new SourceKeyspace(definition, tables, row == null ? null : defined));
+    return new SourceKeyspace(definition, tables, row == null ? null : defined);
+  }
+
+  /** Names what a keyspace holds besides the tables that have a definition. */
+  private void reportAllBut(Set<String> defined, String keyspace) {
+    List<String> unsupported = schema.unsupported(keyspace);
+    for (String what : unsupported) {
+      findings.problem(
+          "Left out %s of %s: Heirloom has none of its kind".formatted(what, keyspace));
+    }
+    for (TableName table : files.tablesWithFiles().toList()) {
+      if (table.keyspace().equals(keyspace)
+          && !defined.contains(table.table())
+          && !unsupported.contains("view " + table.table())) {
+        findings.problem(
+            "Left out %s, which has files but no definition. Give one with --schema."
+                .formatted(table));
+      }
+    }
   }
 
   private @Nullable Replication replicationOf(SystemRow keyspace) {

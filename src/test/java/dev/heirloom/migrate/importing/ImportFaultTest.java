@@ -16,6 +16,7 @@ import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.CounterColumn;
 import dev.heirloom.thrift.SlicePredicate;
 import dev.heirloom.thriftapi.Structs;
+import dev.heirloom.type.ByteSink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -171,6 +172,47 @@ class ImportFaultTest {
     assertThat(imported.problems).hasSize(2).first().asString().contains("could count twice");
     assertThat(imported.answers(Release.V2_0, Sample.KEYSPACE))
         .noneMatch(line -> line.matches("Counters .* = .*"));
+  }
+
+  @Test
+  void aCellWhoseExpiryOverflowedIsCountedAndHidesOlderValues() throws IOException {
+    Sample sample = Sample.unpack("2.2.19", scratch);
+    Path data = sample.files("Dynamic", "Data.db").get(0);
+    Damage.removeChecksums(data);
+    ByteSink row =
+        new ByteSink().putShort(1).putByte('k').putInt(Integer.MAX_VALUE).putLong(Long.MIN_VALUE);
+    row.putShort(Long.BYTES).putLong(1).putByte(0).putLong(10).putInt(0);
+    row.putShort(Long.BYTES)
+        .putLong(1)
+        .putByte(2)
+        .putInt(630_720_000)
+        .putInt(-2_000_000_000)
+        .putLong(20)
+        .putInt(0);
+    row.putShort(Long.BYTES).putLong(2).putByte(0).putLong(10).putInt(0);
+    Files.write(data, row.putShort(0).toArray());
+
+    Imported imported = sample.target().from(sample.nodes(), null);
+
+    assertThat(imported.notes)
+        .anyMatch(note -> note.startsWith("1 cells of Sample.Dynamic were to expire after"));
+    assertThat(imported.answers(Release.V2_2, Sample.KEYSPACE))
+        .filteredOn(line -> line.startsWith("Dynamic 6b "))
+        .containsExactly("Dynamic 6b 0000000000000002 =  @10");
+  }
+
+  @Test
+  void aKeyspaceThatTheSnapshotLacksIsNamed() throws IOException {
+    Sample sample = Sample.unpack("2.2.19", scratch);
+    Project.deleteTree(sample.nodes().get(0).resolve(Sample.KEYSPACE));
+    Imported imported = sample.target();
+
+    assertThatThrownBy(() -> imported.from(sample.nodes(), Sample.EARLY, Sample.KEYSPACE))
+        .isInstanceOf(MoveException.class);
+    assertThat(imported.problems)
+        .singleElement()
+        .asString()
+        .contains("Sample, which has no files in the snapshot");
   }
 
   @Test

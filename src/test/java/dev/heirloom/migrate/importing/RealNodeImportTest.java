@@ -41,6 +41,30 @@ class RealNodeImportTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"V2_2", "V3_11"})
+  void aCellExpiresWhenItWouldHaveOnTheNode(Release release) throws IOException {
+    RealCassandra node = RealCassandra.shared(release);
+    try (HeirloomClient client = HeirloomClient.connect(node.host(), node.thriftPort())) {
+      TestServer.enterNewKeyspace(client, "expiring");
+      Answers.select(client, "CREATE TABLE t (k int PRIMARY KEY, v int)");
+      long earliest = Instant.now().getEpochSecond();
+      Answers.select(client, "INSERT INTO t (k, v) VALUES (1, 2) USING TTL 5000 AND TIMESTAMP 1");
+      long latest = Instant.now().getEpochSecond();
+      node.snapshot("expiring", "expiring", "system");
+
+      Imported imported =
+          new Imported(scratch, Instant.ofEpochSecond(latest + 4_000))
+              .from(List.of(node.dataDirectory()), "expiring", "expiring");
+
+      List<CqlRow> rows =
+          imported.ask(server -> Answers.select(server, "SELECT ttl(v) FROM expiring.t"));
+      assertThat((long) rows.get(0).columns.get(0).value.getInt())
+          .isBetween(1_000 - (latest - earliest), 1_000L);
+      client.call(thrift -> thrift.system_drop_keyspace("expiring"));
+    }
+  }
+
   @Test
   void whatHeirloomLacksIsNamedAndTheRestIsImported() throws IOException {
     RealCassandra node = RealCassandra.shared(Release.V3_11);

@@ -42,9 +42,6 @@ final class SampleWrites {
   private final SplittableRandom random;
   private final SampleCqlWrites cql;
 
-  /** Cassandra leaves open what a counter is worth once it is deleted and added to again. */
-  private final List<List<String>> deletedCounters = new ArrayList<>();
-
   private final long start = System.currentTimeMillis() * 1_000;
   private final Release release;
   private int stamps;
@@ -244,27 +241,23 @@ final class SampleWrites {
     String key = KEYS.get(random.nextInt(KEYS.size()));
     int outer = random.nextInt(3);
     int inner = random.nextInt(3);
-    List<String> path = List.of(family, key, isSuper ? "" + outer : "", "" + inner);
     ByteBuffer superColumn = isSuper ? number(outer) : null;
-    if (deletedCounters.stream()
-        .anyMatch(deleted -> path.subList(0, deleted.size()).equals(deleted))) {
-      return;
-    }
-    if (random.nextInt(20) > 0) {
+    if (random.nextInt(10) > 0) {
       ColumnParent parent = new ColumnParent(family).setSuper_column(superColumn);
       CounterColumn counter = new CounterColumn(number(inner), random.nextInt(-5, 100));
       client.run(thrift -> thrift.add(text(key), parent, counter, client.consistency()));
       return;
     }
-    int depth = Math.min(4, random.nextInt(2, 7));
-    deletedCounters.add(path.subList(0, depth));
+    // The row, a super column or one counter.
+    int depth = Math.min(2, random.nextInt(4));
     ColumnPath deleted =
         new ColumnPath(family)
-            .setSuper_column(depth > 2 ? superColumn : null)
-            .setColumn(depth > 3 ? number(inner) : null);
-    // Before 2.1 the node stamps counters in milliseconds, and an increment wins a tie.
+            .setSuper_column(depth > 0 ? superColumn : null)
+            .setColumn(depth > 1 ? number(inner) : null);
+    // The node's clock stamps counters, and the pauses keep it from making ties.
     LockSupport.parkNanos(3_000_000);
     client.run(thrift -> thrift.remove_counter(text(key), deleted, client.consistency()));
+    LockSupport.parkNanos(3_000_000);
   }
 
   /** They are all different, and often older than the last, so that arrival decides nothing. */
