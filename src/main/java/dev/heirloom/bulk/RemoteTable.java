@@ -271,6 +271,11 @@ public final class RemoteTable {
         parts.size() > depth + 1 ? parts.get(depth + 1) : null);
   }
 
+  /** Whether this is the cell of a CQL row that only shows that the row exists. */
+  public boolean isMarker(Address address) {
+    return isCql && requireNonNull(position(address)).column == null;
+  }
+
   /** Whether two cells of a CQL table belong to one row, or are static in one partition. */
   public boolean areInOneRow(Address a, Address b) {
     return a.key().equals(b.key())

@@ -131,7 +131,7 @@ class PagingTest {
         HeirloomClient client = HeirloomClient.connect(relay.settings())) {
       assertThat(names(client.family(family.definition()).row("k").slice()))
           .containsExactly("1", "2", "3");
-      assertThat(relay.hasHungUp()).isTrue();
+      assertThat(relay.hasStruck()).isTrue();
     }
   }
 

@@ -118,7 +118,17 @@ class CsvLoaderTest extends CsvTestBase {
     ColumnFamily family = server.family("LongType", "LongType");
     try (Relay relay = new Relay(server.settings(), "batch_mutate", 2)) {
       load(new CsvLoader(relay.settings(), family.definition().name(), countdown()), COUNTDOWN);
-      assertThat(relay.hasHungUp()).isTrue();
+      assertThat(relay.hasStruck()).isTrue();
+    }
+    assertThat(dump(family)).containsExactly("k/0 = 3", "k/1 = 2", "k/2 = 1");
+  }
+
+  @Test
+  void soIsAnOverloadedServer() throws IOException {
+    ColumnFamily family = server.family("LongType", "LongType");
+    try (Relay relay = Relay.overloaded(server.settings())) {
+      load(new CsvLoader(relay.settings(), family.definition().name(), countdown()), COUNTDOWN);
+      assertThat(relay.hasStruck()).isTrue();
     }
     assertThat(dump(family)).containsExactly("k/0 = 3", "k/1 = 2", "k/2 = 1");
   }

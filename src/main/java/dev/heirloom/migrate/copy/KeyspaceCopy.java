@@ -157,7 +157,7 @@ public final class KeyspaceCopy implements AutoCloseable {
     private final RemoteTable copy;
     private final Tally tally;
     private final boolean sourceShowsCells;
-    private final boolean bothShowCells;
+    private final boolean targetShowsCells;
 
     TableJob(Ends ends, RemoteTable original, RemoteTable copy, Tally tally) {
       this.ends = ends;
@@ -165,14 +165,14 @@ public final class KeyspaceCopy implements AutoCloseable {
       this.copy = copy;
       this.tally = tally;
       sourceShowsCells = Readers.showsCells(sources.get(), original);
-      bothShowCells = sourceShowsCells && Readers.showsCells(targets.get(), copy);
+      targetShowsCells = Readers.showsCells(targets.get(), copy);
     }
 
     void copy(Bookmarks bookmarks) {
       inParallel(
           ends.sourceRing,
           (index, share) -> {
-            TableReader source = source(sourceShowsCells);
+            TableReader source = source();
             TableReader target =
                 target(copy.isCql() ? Readers.Times.ASKED : Readers.Times.AS_REPORTED);
             // A target that has lost the marked row was emptied meanwhile, and needs it all again.
@@ -198,11 +198,10 @@ public final class KeyspaceCopy implements AutoCloseable {
 
     void verify() {
       Consumer<Feed<CellPair>> compare =
-          pairs -> pairs.forEach(new RangeComparison(original, tally)::compare);
+          pairs -> new RangeComparison(original, tally).compare(pairs);
       inParallel(
           ends.sourceRing,
-          (index, share) ->
-              compare.accept(pairs(source(bothShowCells), target(Readers.Times.ASKED), share)));
+          (index, share) -> compare.accept(pairs(source(), target(Readers.Times.ASKED), share)));
       forExtraRows(compare);
     }
 
@@ -220,8 +219,7 @@ public final class KeyspaceCopy implements AutoCloseable {
             ends.targetRing,
             (index, share) ->
                 action.accept(
-                    CellPair.ofExtraRows(
-                        target(Readers.Times.ASKED).scan(share), source(bothShowCells))));
+                    CellPair.ofExtraRows(target(Readers.Times.ASKED).scan(share), source())));
       }
     }
 
@@ -229,13 +227,13 @@ public final class KeyspaceCopy implements AutoCloseable {
       return ends.sourceRing != null && ends.sourceRing == ends.targetRing;
     }
 
-    private TableReader source(boolean asCells) {
+    private TableReader source() {
       return Readers.open(
-          sources.get(), original, asCells, Readers.Times.ESTIMATED, settings.throttle());
+          sources.get(), original, sourceShowsCells, Readers.Times.ESTIMATED, settings.throttle());
     }
 
     private TableReader target(Readers.Times times) {
-      return Readers.open(targets.get(), copy, bothShowCells, times, Throttle.NONE);
+      return Readers.open(targets.get(), copy, targetShowsCells, times, Throttle.NONE);
     }
 
     private RangeCopy writer(Consumer<Bytes> bookmark) {

@@ -3,10 +3,12 @@ package dev.heirloom.migrate.copy;
 import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.bulk.Expiry;
+import dev.heirloom.bulk.Feed;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.Messages;
 import dev.heirloom.bulk.RemoteTable;
 import dev.heirloom.type.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the differences in one share of the ring, on one thread. */
 final class RangeComparison {
@@ -19,7 +21,26 @@ final class RangeComparison {
     this.tally = tally;
   }
 
-  void compare(CellPair pair) {
+  void compare(Feed<CellPair> pairs) {
+    for (CellPair pair = pairs.take(); pair != null; pair = pairs.take()) {
+      if (!isAssumedMarker(pair, pairs.peek())) {
+        compare(pair);
+      }
+    }
+  }
+
+  /** Read with CQL, every row has a marker. The other side may rightly hold the row without one. */
+  private boolean isAssumedMarker(CellPair pair, @Nullable CellPair next) {
+    LiveCell lone =
+        pair.source() == null ? pair.target() : pair.target() == null ? pair.source() : null;
+    return lone != null
+        && !lone.hasOwnTimes()
+        && table.isMarker(lone.address())
+        && next != null
+        && table.areInOneRow(lone.address(), next.address());
+  }
+
+  private void compare(CellPair pair) {
     LiveCell source = pair.source();
     LiveCell target = pair.target();
     if (source != null) {

@@ -162,15 +162,11 @@ final class RangeCopy {
     if (!settings.prunes()) {
       return;
     }
-    if (isMarker(cell)) {
+    if (table.isMarker(cell.address())) {
       doubtfulMarker = cell;
     } else {
       remove(cell);
     }
-  }
-
-  private boolean isMarker(LiveCell cell) {
-    return table.isCql() && requireNonNull(table.position(cell.address())).column() == null;
   }
 
   private void removeDoubtfulMarker() {

@@ -8,6 +8,8 @@ import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.TestServer;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
+import dev.heirloom.testing.ServerProcess;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -154,6 +156,41 @@ class CqlTableCopyTest {
       age.set(5_001);
       assertThat(TestServer.cql(target.client(), "SELECT u FROM \"Stays\".stays;"))
           .contains("{nights: null, span: 1mo2d3h}", "{nights: 1, span: null}");
+    }
+  }
+
+  /** A gateway serves a CQL table only through CQL, where 3.11 shows no times for a collection. */
+  @Test
+  void aValueIsNotGivenItsRowsExpiryUnasked() throws IOException {
+    RealCassandra node = RealCassandra.shared(Release.V3_11);
+    try (ServerProcess gateway =
+            ServerProcess.with("--cql=" + node.host() + ":" + node.nativePort()).launch();
+        HeirloomClient old = gateway.connect();
+        TestServer target = new TestServer()) {
+      TestServer.enterNewKeyspace(old, "Guessed");
+      TestServer.cql(
+          old,
+          """
+          CREATE TABLE t (k int PRIMARY KEY, v text, tags set<text>);
+          INSERT INTO t (k, v, tags) VALUES (1, 'v', {'lasting'});
+          """);
+      Copier copy = new Copier(old.settings(), target.settings());
+      assertThat(copy.run()).contains("took those of their rows");
+
+      TestServer.cql(old, "UPDATE t USING TTL 5000 SET v = 'brief' WHERE k = 1;");
+      assertThatThrownBy(copy::run).hasMessageContaining("may expire");
+      copy.run("--unknown-expiry=restart");
+      assertThat(copy.differences()).isEmpty();
+      assertThat(TestServer.cql(target.client(), "SELECT * FROM \"Guessed\".t;"))
+          .contains("brief", "lasting");
+
+      // UPDATE writes no marker, which the gateway's side cannot show.
+      target.client().use("Guessed");
+      TestServer.cql(target.client(), "UPDATE t SET v = 'new' WHERE k = 2;");
+      Copier back = new Copier(target.settings(), old.settings(), "--table=t");
+      assertThat(back.differences()).singleElement().asString().contains("t['2']['v']: missing");
+      back.run("--prune");
+      assertThat(back.differences()).isEmpty();
     }
   }
 
