@@ -12,7 +12,7 @@ public interface CellBatch {
 
   boolean isFull();
 
-  /** How many cells were added and removed. */
+  /** How many cells were added. */
   int size();
 
   /** Sends the changes. Those that could take effect twice are not retried. */

@@ -59,7 +59,8 @@ final class CqlBatch implements CellBatch {
 
   @Override
   public void add(LiveCell cell) {
-    count(cell);
+    size++;
+    bytes += weigh(cell);
     RemoteTable.Position position = requireNonNull(table.position(cell.address()));
     TableColumn column = position.column();
     Bytes element = position.element();
@@ -87,7 +88,7 @@ final class CqlBatch implements CellBatch {
   /** Removing a marker deletes all of its row that is no newer. */
   @Override
   public void remove(LiveCell read) {
-    count(read);
+    bytes += weigh(read);
     long timestamp =
         read.hasOwnTimes() ? read.timestamp() : Math.max(read.timestamp(), clock.next());
     LiveCell cell = new LiveCell(read.address(), read.value(), timestamp, Expiry.NEVER);
@@ -131,11 +132,6 @@ final class CqlBatch implements CellBatch {
     endRun();
     removals.forEach((shape, calls) -> send(session, shape, calls));
     writes.forEach((shape, calls) -> send(session, shape, calls));
-  }
-
-  private void count(LiveCell cell) {
-    size++;
-    bytes += weigh(cell);
   }
 
   private static int weigh(LiveCell cell) {

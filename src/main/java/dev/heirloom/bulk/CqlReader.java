@@ -6,12 +6,9 @@ import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.model.Timestamps;
-import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.TupleType;
-import dev.heirloom.type.UserType;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -111,13 +108,10 @@ final class CqlReader implements TableReader {
         });
   }
 
-  /** A cell without its times, and its place among the cells of its column. */
-  private record Part(Address address, Bytes value, int index) {}
-
   /** The static or the regular cells of a row. */
   private static final class Cells {
     final List<LiveCell> timed = new ArrayList<>();
-    final List<Part> untimed = new ArrayList<>();
+    final List<ValuePart> untimed = new ArrayList<>();
   }
 
   private final class Row {
@@ -136,7 +130,8 @@ final class CqlReader implements TableReader {
       for (TableColumn column : columns) {
         Cells cells = column.role() == Role.STATIC ? statics : regulars;
         Bytes value = readsValues ? selected.next() : Bytes.EMPTY;
-        List<Part> parts = value == null ? List.of() : split(column, value);
+        List<ValuePart> parts =
+            value == null ? List.of() : ValuePart.split(table, key, clustering, column, value);
         if (column.showsTimes()) {
           addTimed(
               parts,
@@ -148,7 +143,7 @@ final class CqlReader implements TableReader {
           addTimed(parts, perPart(column, times.get(0)), perPart(column, times.get(1)), cells);
         } else if (table.cells().isCounter()) {
           parts.forEach(
-              part -> cells.timed.add(new LiveCell(part.address, part.value, 0, Expiry.NEVER)));
+              part -> cells.timed.add(new LiveCell(part.address(), part.value(), 0, Expiry.NEVER)));
         } else {
           cells.untimed.addAll(parts);
         }
@@ -169,61 +164,36 @@ final class CqlReader implements TableReader {
               .max(Comparator.comparingLong(Expiry::second))
               .orElse(Expiry.afterWrite(table.defaultTtl()).unsure());
       if (role == Role.REGULAR) {
-        cells.add(new LiveCell(address(null, null), Bytes.EMPTY, timestamp, latest, false));
+        cells.add(
+            new LiveCell(
+                table.address(key, new RemoteTable.Position(clustering, null, null)),
+                Bytes.EMPTY,
+                timestamp,
+                latest,
+                false));
       }
       // A value may outlive the rest of its row, so whether it expires with it is for the user to
       // say.
       read.untimed.forEach(
           part ->
-              cells.add(new LiveCell(part.address, part.value, timestamp, latest.unsure(), false)));
+              cells.add(
+                  new LiveCell(part.address(), part.value(), timestamp, latest.unsure(), false)));
       return cells;
     }
 
     private void addTimed(
-        List<Part> parts,
+        List<ValuePart> parts,
         List<@Nullable Bytes> timestamps,
         List<@Nullable Bytes> ttls,
         Cells cells) {
-      for (Part part : parts) {
-        Bytes timestamp = timestamps.get(part.index);
-        Bytes ttl = part.index < ttls.size() ? ttls.get(part.index) : null;
+      for (ValuePart part : parts) {
+        Bytes timestamp = timestamps.get(part.index());
+        Bytes ttl = part.index() < ttls.size() ? ttls.get(part.index()) : null;
         if (timestamp != null) {
           Expiry expiry = ttl == null ? Expiry.NEVER : Expiry.at(readAt + ttl.getInt(0));
-          cells.timed.add(new LiveCell(part.address, part.value, timestamp.getLong(0), expiry));
+          cells.timed.add(new LiveCell(part.address(), part.value(), timestamp.getLong(0), expiry));
         }
       }
-    }
-
-    private List<Part> split(TableColumn column, Bytes value) {
-      CollectionType type = column.elements();
-      if (type == null) {
-        return List.of(new Part(address(column, null), value, 0));
-      }
-      List<Part> parts = new ArrayList<>();
-      if (column.type() instanceof UserType user) {
-        List<@Nullable Bytes> fields = user.decode(value);
-        for (int i = 0; i < fields.size(); i++) {
-          Bytes field = fields.get(i);
-          if (field != null) {
-            parts.add(new Part(address(column, new ByteSink().putShort(i).view()), field, i));
-          }
-        }
-        return parts;
-      }
-      List<Bytes> items = type.decode(value);
-      for (int i = 0; i < items.size(); i += type.kind().arity()) {
-        Bytes name = column.isList() ? RemoteTable.listElement(i) : items.get(i);
-        Bytes content =
-            type.kind() == CollectionType.Kind.SET
-                ? Bytes.EMPTY
-                : items.get(i + type.kind().arity() - 1);
-        parts.add(new Part(address(column, name), content, parts.size()));
-      }
-      return parts;
-    }
-
-    private Address address(@Nullable TableColumn column, @Nullable Bytes element) {
-      return table.address(key, new RemoteTable.Position(clustering, column, element));
     }
   }
 

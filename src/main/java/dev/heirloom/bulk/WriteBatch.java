@@ -58,7 +58,7 @@ public final class WriteBatch implements CellBatch {
 
   @Override
   public int size() {
-    return added.size() + removed.size();
+    return added.size();
   }
 
   @Override
@@ -67,7 +67,7 @@ public final class WriteBatch implements CellBatch {
   }
 
   public void send(HeirloomClient client) {
-    if (size() == 0) {
+    if (added.isEmpty() && removed.isEmpty()) {
       return;
     }
     Runnable call =

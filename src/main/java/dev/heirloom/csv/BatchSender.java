@@ -1,11 +1,14 @@
 package dev.heirloom.csv;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.heirloom.bulk.CellBatch;
 import dev.heirloom.bulk.Connections;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.RemoteTable;
 import dev.heirloom.bulk.Workers;
 import dev.heirloom.client.ConnectionSettings;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Gathers cells into batches, and sends those over several connections at once. */
@@ -23,8 +26,19 @@ final class BatchSender implements AutoCloseable {
     connections = new Connections(settings);
   }
 
-  void add(LiveCell cell) {
-    batch.add(cell);
+  /** The cells of a CQL row go in one batch, which keeps a list's elements in order. */
+  void add(List<LiveCell> record) {
+    for (LiveCell cell : record) {
+      if (table.listOf(cell.address()) != null
+          && requireNonNull(table.position(cell.address())).element() != null) {
+        // An element can only be appended, so an earlier load's copy of it must go first.
+        batch.remove(cell);
+      }
+      batch.add(cell);
+      if (!table.isCql() && batch.isFull()) {
+        dispatch();
+      }
+    }
     if (batch.isFull()) {
       dispatch();
     }

@@ -32,4 +32,9 @@ record CsvLine(long number, int lines, List<String> fields, BitSet quoted) {
   int width() {
     return fields.size();
   }
+
+  /** The same line with other fields. */
+  CsvLine with(List<String> others) {
+    return new CsvLine(number, lines, others, quoted);
+  }
 }

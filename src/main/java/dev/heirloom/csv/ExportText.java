@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * spreadsheet would run, and before the hex of a value that its type's text cannot spell.
  */
 final class ExportText {
+  /** Among the expiries of a collection's elements, that of a lasting one. */
+  static final String NEVER = "never";
+
   private static final String RAW = "'0x";
   private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d+(\\.\\d+)?(E[-+]?\\d+)?");
   private static final String NEEDS_GUARD = "=+-@'\t\r\n\uff1d\uff0b\uff0d\uff20";
@@ -58,20 +62,24 @@ final class ExportText {
     return column.type() == ScalarType.COUNTER ? ScalarType.LONG : column.type().unreversed();
   }
 
-  /** The fields for the latest timestamp and expiry among a value's cells, which may be none. */
+  /**
+   * The fields for the timestamp and the expiry of a value's cells, which may be none. If the cells
+   * differ in either, both fields have a word for each cell.
+   */
   static List<@Nullable String> times(List<LiveCell> cells) {
-    long expires =
-        cells.stream()
-            .mapToLong(cell -> cell.expiry().second())
-            .max()
-            .orElse(Expiry.NEVER.second());
-    return Arrays.asList(
-        cells.stream()
-            .map(LiveCell::timestamp)
-            .max(Long::compare)
-            .map(String::valueOf)
-            .orElse(null),
-        expires == Expiry.NEVER.second() ? null : Instant.ofEpochSecond(expires).toString());
+    List<String> timestamps = cells.stream().map(cell -> Long.toString(cell.timestamp())).toList();
+    List<String> expiries = cells.stream().map(cell -> spell(cell.expiry())).toList();
+    if (Set.copyOf(timestamps).size() > 1 || Set.copyOf(expiries).size() > 1) {
+      return Arrays.asList(String.join(" ", timestamps), String.join(" ", expiries));
+    }
+    return cells.isEmpty()
+        ? Arrays.asList(null, null)
+        : Arrays.asList(
+            timestamps.get(0), cells.get(0).expiry().expires() ? expiries.get(0) : null);
+  }
+
+  private static String spell(Expiry expiry) {
+    return expiry.expires() ? Instant.ofEpochSecond(expiry.second()).toString() : NEVER;
   }
 
   /** In a CQL table an empty field is null, so a value of no bytes that is not text is marked. */

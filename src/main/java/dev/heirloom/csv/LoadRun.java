@@ -140,12 +140,13 @@ final class LoadRun {
       return;
     }
     long timestamp = options.timestamp == null ? clock.next() : options.timestamp;
+    List<LiveCell> wanted = new ArrayList<>();
     try {
       for (LiveCell cell : maker.cells(line, timestamp, Expiry.afterWrite(options.ttl))) {
         if (cell.expiry().hasPassed()) {
           expired++;
         } else if (written >= overwritten.length() || !overwritten.get((int) written)) {
-          sender.add(cell);
+          wanted.add(cell);
         }
         if (++written % REPORT_EVERY == 0) {
           options.progress.report("Loading", written, cells);
@@ -154,6 +155,7 @@ final class LoadRun {
     } catch (BadRecord bad) {
       throw new CsvException(file + " changed while it was being loaded. " + bad.getMessage());
     }
+    sender.add(wanted);
   }
 
   private void forEachRecord(RecordAction action) throws IOException {

@@ -7,6 +7,7 @@ import dev.heirloom.bulk.Expiry;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.Messages;
 import dev.heirloom.bulk.RemoteTable;
+import dev.heirloom.bulk.ValuePart;
 import dev.heirloom.bulk.cql.TableDefinition;
 import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
@@ -160,8 +161,14 @@ final class TableCells extends CellMaker {
       for (TableColumn column : definition.values()) {
         times += 2;
         if (isGiven(column)) {
-          Address address = table.address(key, new RemoteTable.Position(row, column, null));
-          cells.add(cell(address, checkValue(line, indexOf(column), value(column)), times));
+          Bytes value = checkValue(line, indexOf(column), value(column));
+          if (restoresTimes && line.fields().get(times).contains(" ")) {
+            cells.addAll(timedApart(ValuePart.split(table, key, row, column, value), times));
+          } else {
+            cells.add(
+                cell(
+                    table.address(key, new RemoteTable.Position(row, column, null)), value, times));
+          }
         }
       }
       return cells;
@@ -172,6 +179,27 @@ final class TableCells extends CellMaker {
       return restoresTimes
           ? timed(address, value, line, times)
           : new LiveCell(address, value, timestamp, expiry);
+    }
+
+    /** The elements of a value, each with its word of the two fields of times. */
+    private List<LiveCell> timedApart(List<ValuePart> parts, int times) throws BadRecord {
+      String[] timestamps = line.fields().get(times).split(" ", -1);
+      String[] expiries = line.fields().get(times + 1).split(" ", -1);
+      if (timestamps.length != parts.size() || expiries.length != parts.size()) {
+        throw bad(
+            line,
+            times,
+            "give one time for the value, or one for each of its %d elements"
+                .formatted(parts.size()));
+      }
+      List<LiveCell> cells = new ArrayList<>();
+      List<String> words = new ArrayList<>(line.fields());
+      for (ValuePart part : parts) {
+        words.set(times, timestamps[cells.size()]);
+        words.set(times + 1, expiries[cells.size()].replace(ExportText.NEVER, ""));
+        cells.add(timed(part.address(), part.value(), line.with(words), times));
+      }
+      return cells;
     }
 
     private boolean holdsOnlyStatics() {

@@ -5,15 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.heirloom.bulk.Feed;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.RemoteTable;
+import dev.heirloom.bulk.ValuePart;
 import dev.heirloom.bulk.cql.TableDefinition;
 import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.type.CollectionType;
-import dev.heirloom.type.TupleType;
-import dev.heirloom.type.UserType;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,28 +89,7 @@ final class TableRecords {
   }
 
   private @Nullable Bytes value(TableColumn column, @Nullable List<LiveCell> parts) {
-    CollectionType type = column.elements();
-    if (parts == null || type == null) {
-      return parts == null ? null : parts.get(0).value();
-    }
-    if (column.type() instanceof UserType user) {
-      List<@Nullable Bytes> fields =
-          new ArrayList<>(Collections.nCopies(user.fieldNames().size(), null));
-      for (LiveCell field : parts) {
-        fields.set(requireNonNull(position(field).element()).getUnsignedShort(0), field.value());
-      }
-      return TupleType.encode(fields);
-    }
-    List<Bytes> items = new ArrayList<>();
-    for (LiveCell element : parts) {
-      if (type.kind() != CollectionType.Kind.LIST) {
-        items.add(requireNonNull(position(element).element()));
-      }
-      if (type.kind() != CollectionType.Kind.SET) {
-        items.add(element.value());
-      }
-    }
-    return type.encode(items);
+    return parts == null ? null : ValuePart.join(table, column, parts);
   }
 
   private boolean isStatic(LiveCell cell) {

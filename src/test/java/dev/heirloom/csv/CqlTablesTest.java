@@ -47,6 +47,24 @@ class CqlTablesTest extends CsvTestBase {
   }
 
   @Test
+  void eachElementKeepsItsOwnTimes() throws IOException {
+    cql(
+        """
+        CREATE TABLE mixed (id int PRIMARY KEY, l list<int>, s set<text>);
+        UPDATE mixed USING TIMESTAMP 7 SET l = [2, 1], s = {'b'} WHERE id = 1;
+        UPDATE mixed USING TIMESTAMP 9 AND TTL 5000 SET l = l + [2], s = s + {'a'} WHERE id = 1;
+        """);
+    String file = export("mixed", true);
+    assertThat(file).containsPattern(",7 7 9,never never \\S+Z,9 7,\\S+Z never\n");
+
+    cql("TRUNCATE mixed;");
+    load(loader("mixed", new CsvMapping()), file);
+    load(loader("mixed", new CsvMapping()), file);
+    assertThat(export("mixed", true).replaceAll("[\\dT:-]+Z", "TIME"))
+        .isEqualTo(file.replaceAll("[\\dT:-]+Z", "TIME"));
+  }
+
+  @Test
   void dsbulkWritesCollectionsAsJson() throws IOException {
     cql(
         """
