@@ -1,6 +1,7 @@
 package dev.heirloom.client;
 
 import dev.heirloom.Heirloom;
+import dev.heirloom.OpenCursors;
 import dev.heirloom.shell.Scripts;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.KsDef;
@@ -106,9 +107,15 @@ public final class TestServer implements AutoCloseable {
     return client.family(name);
   }
 
+  public void assertNoOpenCursors() {
+    OpenCursors.assertNone(server);
+  }
+
   @Override
   public void close() {
-    client.close();
-    server.close();
+    try (server;
+        client) {
+      assertNoOpenCursors();
+    }
   }
 }

@@ -6,6 +6,7 @@ import dev.heirloom.client.ColumnFamily;
 import dev.heirloom.client.TestServer;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.TestInstance;
 
@@ -14,6 +15,11 @@ abstract class CsvTestBase {
   static final String HEADER = "country,state,city,timezone\n";
 
   @AutoClose final TestServer server = new TestServer();
+
+  @AfterEach
+  void noCursorIsLeftOpen() {
+    server.assertNoOpenCursors();
+  }
 
   ColumnFamily cityFamily() {
     return server.family("CompositeType(UTF8Type,UTF8Type,UTF8Type)", "UTF8Type");

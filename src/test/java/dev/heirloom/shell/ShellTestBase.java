@@ -1,8 +1,10 @@
 package dev.heirloom.shell;
 
 import dev.heirloom.Heirloom;
+import dev.heirloom.OpenCursors;
 import dev.heirloom.client.HeirloomClient;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
 
@@ -16,6 +18,11 @@ public abstract class ShellTestBase {
   void startServer() {
     server = Heirloom.builder().start();
     shell = new TestShell(HeirloomClient.connect(server.host(), server.port()));
+  }
+
+  @AfterEach
+  void noCursorIsLeftOpen() {
+    OpenCursors.assertNone(server);
   }
 
   @AfterAll
