@@ -1,5 +1,6 @@
 package dev.heirloom.migrate.importing;
 
+import dev.heirloom.migrate.nodes.SourceTable;
 import dev.heirloom.migrate.nodes.SourceTable.SourceFile;
 import dev.heirloom.migrate.sstable.Atom;
 import dev.heirloom.migrate.sstable.CounterShards;
@@ -11,6 +12,7 @@ import dev.heirloom.model.Table;
 import dev.heirloom.type.ByteSink;
 import dev.heirloom.type.Bytes;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -19,7 +21,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
@@ -46,12 +47,17 @@ final class CounterMerge implements Closeable {
 
   private final Table table;
   private final List<SourceFile> files;
+  private final boolean nodesAreDistinct;
   private final PartWriter out;
   private final long now;
   private final ExternalSort sort;
   private final Queue<Cover> covers =
       new PriorityQueue<>(Comparator.comparingLong(Cover::timestamp).reversed());
   private final List<Version> versions = new ArrayList<>();
+
+  /** The first file in which each id had a local shard. */
+  private final Map<Bytes, SourceFile> leaders = new HashMap<>();
+
   private Bytes sortKeyOfVersions = Bytes.EMPTY;
 
   /** From 2.1 a counter's tombstone wins whatever the timestamps. */
@@ -63,9 +69,10 @@ final class CounterMerge implements Closeable {
    */
   private final boolean rangesWin;
 
-  CounterMerge(Table table, List<SourceFile> files, PartWriter out, long now, Path directory) {
+  CounterMerge(Table table, SourceTable source, PartWriter out, long now, Path directory) {
     this.table = table;
-    this.files = files;
+    this.files = source.files();
+    this.nodesAreDistinct = source.nodesAreDistinct();
     this.out = out;
     this.now = now;
     this.sort = new ExternalSort(directory, SORT_MEMORY);
@@ -79,7 +86,7 @@ final class CounterMerge implements Closeable {
   }
 
   Atom.Sink sinkFor(SourceFile file) {
-    Optional<SourceFile> successor = successorOf(file);
+    SourceFile successor = successorOf(file);
     return new Atom.Sink() {
       private Bytes key = Bytes.EMPTY;
 
@@ -91,11 +98,8 @@ final class CounterMerge implements Closeable {
       @Override
       public void add(Atom atom) throws UnreadableFileException {
         if (atom instanceof Atom.Counter counter) {
-          if (CounterShards.parse(counter.context()).hasLocalShards() && successor.isPresent()) {
-            throw new UnreadableFileException(
-                "it was being compacted into %s, so its increments could count twice. Start and"
-                        .formatted(successor.get().sstable())
-                    + " drain the node, which removes one of the two.");
+          for (Bytes id : CounterShards.parse(counter.context()).localIds()) {
+            checkLocalShard(id, file, successor);
           }
           addVersion(
               key,
@@ -137,13 +141,31 @@ final class CounterMerge implements Closeable {
     sort.close();
   }
 
+  /** Local shards are summed within a node, so each must be seen once, and under the right node. */
+  private void checkLocalShard(Bytes id, SourceFile file, @Nullable SourceFile successor)
+      throws UnreadableFileException {
+    if (successor != null) {
+      throw new UnreadableFileException(
+          "it was being compacted into %s, so its increments could count twice."
+                  .formatted(successor.sstable())
+              + " Start and drain the node, which removes one of the two.");
+    }
+    SourceFile first = leaders.computeIfAbsent(id, unseen -> file);
+    if (first.node() != file.node() && !nodesAreDistinct) {
+      throw new UnreadableFileException(
+          "it is of the same node as %s. Join the data directories of one node with '%s'."
+              .formatted(first.sstable(), File.pathSeparator));
+    }
+  }
+
   /** A crash can leave a compaction's inputs beside its output. */
-  private Optional<SourceFile> successorOf(SourceFile file) {
+  private @Nullable SourceFile successorOf(SourceFile file) {
     return files.stream()
         .filter(other -> other.node() == file.node() && !other.equals(file))
         .filter(
             other -> other.sstable().statistics().ancestors().contains(file.sstable().generation()))
-        .findAny();
+        .findAny()
+        .orElse(null);
   }
 
   private void addRange(Bytes key, Atom.Deletion deletion) {

@@ -100,7 +100,7 @@ final class TableImport {
   /** A total without one of its files would be wrong, so it is all of them or none. */
   private void importCounters(Path sortDirectory) throws IOException {
     PartWriter parts = new PartWriter(writer, table);
-    try (CounterMerge merge = new CounterMerge(table, files, parts, now, sortDirectory)) {
+    try (CounterMerge merge = new CounterMerge(table, source, parts, now, sortDirectory)) {
       boolean whole = source.hasAllFiles();
       for (SourceFile file : files) {
         whole &= read(file, merge.sinkFor(file));

@@ -1,7 +1,5 @@
 package dev.heirloom.migrate.nodes;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.heirloom.migrate.MoveException;
 import dev.heirloom.migrate.nodes.NodeFolder.TableFolder;
 import dev.heirloom.migrate.sstable.Sstable;
@@ -10,9 +8,7 @@ import dev.heirloom.model.Partitioner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -36,7 +32,8 @@ final class ClusterFiles {
       }
       folders.add(folder);
     }
-    partitioner = findPartitioner();
+    partitioner =
+        PartitionerFinder.find(folders.stream().flatMap(NodeFolder::allFiles).toList(), findings);
   }
 
   List<NodeFolder> folders() {
@@ -72,7 +69,13 @@ final class ClusterFiles {
     if (isSnapshot
         && own.stream().allMatch(folder -> folder.snapshot() == null)
         && own.stream().anyMatch(folder -> !folder.live().isEmpty())) {
-      throw new MoveException("it has files on %s, but none in the snapshot".formatted(node));
+      String evidence = "has files on %s, but none in the snapshot".formatted(node);
+      // A snapshot with the system tables is one of everything, and has no folder for an empty
+      // table.
+      if (!node.covers("system")) {
+        throw new MoveException("it " + evidence);
+      }
+      findings.note("%s %s, so it is taken to have been empty then".formatted(name, evidence));
     }
     return own.stream().flatMap(folder -> node.filesIn(folder).stream()).toList();
   }
@@ -104,29 +107,5 @@ final class ClusterFiles {
                             node.foldersOf(table).stream()
                                 .anyMatch(folder -> !node.filesIn(folder).isEmpty())))
         .distinct();
-  }
-
-  /** The first file that names one decides. Releases before 1.0.4 name none. */
-  private Partitioner findPartitioner() {
-    List<Path> files = folders.stream().flatMap(NodeFolder::allFiles).toList();
-    Map<Path, IOException> failures = new LinkedHashMap<>();
-    for (Path file : files) {
-      try {
-        String name = Sstable.open(file).statistics().partitioner();
-        if (name != null) {
-          return Partitioner.withClassName(name)
-              .orElseThrow(
-                  () -> new UnreadableFileException("Heirloom lacks its partitioner, " + name));
-        }
-      } catch (IOException e) {
-        failures.put(file, e);
-      }
-    }
-    if (!failures.isEmpty() && failures.size() == files.size()) {
-      findings.unreadable(files.get(0), requireNonNull(failures.get(files.get(0))));
-      throw new MoveException("None of the %d files can be read.".formatted(files.size()));
-    }
-    findings.note("No file names the partitioner, so RandomPartitioner is assumed");
-    return Partitioner.RANDOM;
   }
 }

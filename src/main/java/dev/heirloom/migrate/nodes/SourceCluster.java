@@ -205,6 +205,7 @@ public final class SourceCluster {
         definition,
         opened,
         hasAllFiles,
+        nodes.stream().noneMatch(node -> node.tokens().isEmpty()),
         id + " " + placement,
         row == null ? null : history(row),
         times.completeUntil(opened));

@@ -55,6 +55,11 @@ final class SourceRing {
           "The files list nodes that were not given, so rows may be missing or out of date: "
               + String.join(", ", missing));
     }
+    if (!missing.isEmpty() && missing.size() == nameless.size()) {
+      findings.note(
+          "The folders without system tables are taken for the nodes "
+              + String.join(", ", missing));
+    }
     // They disagree while a node joins or leaves, and then its tokens do not say what it holds.
     if (!nodes.stream().allMatch(node -> node.wholeRing().equals(owners.keySet()))) {
       owners.clear();

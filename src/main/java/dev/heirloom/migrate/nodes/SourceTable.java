@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param files those that could be opened, node by node
  * @param hasAllFiles whether that is all of them
+ * @param nodesAreDistinct whether system tables show that no two folders are of one node
  * @param origin changes when the table is dropped and made again, or when its replicas move
  * @param history changes when the table is truncated or altered, and is null if nobody can tell
  * @param completeUntil a second before which every deletion had reached the files
@@ -20,6 +21,7 @@ public record SourceTable(
     Table definition,
     List<SourceFile> files,
     boolean hasAllFiles,
+    boolean nodesAreDistinct,
     String origin,
     @Nullable String history,
     long completeUntil) {

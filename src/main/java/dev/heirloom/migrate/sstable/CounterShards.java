@@ -4,6 +4,7 @@ import static dev.heirloom.migrate.sstable.UnreadableFileException.damaged;
 
 import dev.heirloom.type.Bytes;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -73,9 +74,12 @@ public final class CounterShards {
     return shards;
   }
 
-  /** Whether reading this twice would count some increments twice. */
-  public boolean hasLocalShards() {
-    return byId.values().stream().anyMatch(shard -> shard.kind == Kind.LOCAL);
+  /** The ids of the local shards. Reading them twice would count their increments twice. */
+  public List<Bytes> localIds() {
+    return byId.entrySet().stream()
+        .filter(entry -> entry.getValue().kind == Kind.LOCAL)
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   /** Merges what another file of the same node holds. */

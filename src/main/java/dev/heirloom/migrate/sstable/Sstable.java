@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -132,6 +133,18 @@ public final class Sstable {
     } catch (InvalidValueException e) {
       throw new UnreadableFileException("a name does not suit the table: " + e.getMessage());
     }
+  }
+
+  /** The keys of the first rows, for a format before JA, in which each row gives its size. */
+  public List<Bytes> firstKeys(int most) throws IOException {
+    List<Bytes> keys = new ArrayList<>();
+    try (Input in = openData(bytesRead -> {})) {
+      while (in.remaining() > 0 && keys.size() < most) {
+        keys.add(in.shortBytes());
+        in.skip(in.int64());
+      }
+    }
+    return keys;
   }
 
   @Override

@@ -202,6 +202,22 @@ class ImportFaultTest {
   }
 
   @Test
+  void aTableThatAPartialSnapshotLacksIsNotTakenForEmpty() throws IOException {
+    Sample sample = Sample.unpack("1.2.19", scratch);
+    Path node = sample.nodes().get(0);
+    Project.deleteTree(node.resolve("Sample/Static/snapshots"));
+    try (Stream<Path> tables = Files.list(node.resolve("system"))) {
+      tables
+          .map(table -> table.resolve("snapshots"))
+          .filter(Files::exists)
+          .forEach(Project::deleteTree);
+    }
+
+    assertThat(sample.target().from(sample.nodes(), Sample.EARLY).problems)
+        .anyMatch(problem -> problem.matches(".*Sample.Static: .* none in the snapshot"));
+  }
+
+  @Test
   void aKeyspaceThatTheSnapshotLacksIsNamed() throws IOException {
     Sample sample = Sample.unpack("2.2.19", scratch);
     Project.deleteTree(sample.nodes().get(0).resolve(Sample.KEYSPACE));
@@ -253,6 +269,14 @@ class ImportFaultTest {
         new SourceCluster.Request(
             List.of(List.of(first, second, second)), Set.of(), null, Schema.EMPTY));
     sample.assertAnswersOf(imported);
+
+    // Without the node's tokens, its counters still show that the two directories are one node.
+    Project.deleteTree(first.resolve("system/local"));
+    assertThat(sample.target().from(List.of(first, second), null).problems)
+        .hasSize(2)
+        .first()
+        .asString()
+        .contains("is of the same node as");
   }
 
   @Test

@@ -36,7 +36,15 @@ class SampleGenerator {
           + "3.0.6,3.0.7,3.11.3,3.11.10,3.11.19,1.2.19+2.0.17,2.0.17+2.1.22,2.2.19+3.11.19,ring";
 
   private static final Map<String, String> PARTITIONERS =
-      Map.of("1.0.7", "ByteOrdered", "1.1.12", "OrderPreserving", "2.0.17", "OrderPreserving");
+      Map.of(
+          "1.0.3",
+          "ByteOrdered",
+          "1.0.7",
+          "ByteOrdered",
+          "1.1.12",
+          "OrderPreserving",
+          "2.0.17",
+          "OrderPreserving");
 
   /** The system tables and the files that an import reads. */
   private static final Pattern KEPT =

@@ -25,8 +25,10 @@ import dev.heirloom.type.Composite;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
@@ -41,6 +43,9 @@ final class SampleWrites {
   private final String keyspace;
   private final SplittableRandom random;
   private final SampleCqlWrites cql;
+
+  /** Before 2.1 a counter in such a row may or may not regain its old total with an increment. */
+  private final Set<String> rowsWithDeletedCounters = new HashSet<>();
 
   private final long start = System.currentTimeMillis() * 1_000;
   private final Release release;
@@ -242,6 +247,9 @@ final class SampleWrites {
     int outer = random.nextInt(3);
     int inner = random.nextInt(3);
     ByteBuffer superColumn = isSuper ? number(outer) : null;
+    if (rowsWithDeletedCounters.contains(family + key)) {
+      return;
+    }
     if (random.nextInt(10) > 0) {
       ColumnParent parent = new ColumnParent(family).setSuper_column(superColumn);
       CounterColumn counter = new CounterColumn(number(inner), random.nextInt(-5, 100));
@@ -250,6 +258,9 @@ final class SampleWrites {
     }
     // The row, a super column or one counter.
     int depth = Math.min(2, random.nextInt(4));
+    if (depth < 2 && !release.isAtLeast(Release.V2_1)) {
+      rowsWithDeletedCounters.add(family + key);
+    }
     ColumnPath deleted =
         new ColumnPath(family)
             .setSuper_column(depth > 0 ? superColumn : null)
