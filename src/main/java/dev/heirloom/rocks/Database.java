@@ -47,6 +47,7 @@ class Database implements AutoCloseable {
    */
   private static final int MOST_UNFLUSHED_MEMTABLES = 2;
 
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(20);
   private static final int DESCRIPTORS_FOR_LOGS = 16;
   private static final int MOST_OPEN_FILES = 4_000;
 
@@ -320,9 +321,11 @@ class Database implements AutoCloseable {
       return;
     }
     long failuresBefore = figure("background-errors");
-    for (long pause = 200_000; !ask(isDone); pause = Math.min(pause + pause / 4, 20_000_000)) {
-      LockSupport.parkNanos(pause);
+    long began = System.nanoTime();
+    while (!ask(isDone)) {
+      LockSupport.parkNanos(Math.min((System.nanoTime() - began) / 4, LONGEST_PAUSE.toNanos()));
       stopCompactingIfDamaged();
+      // The first failure may be that of an attempt which began before the cause was mended.
       if (figure("background-errors") > failuresBefore + 1) {
         throw new RequestException(
             RequestException.Kind.STORAGE_FAILURE, "The store failed: " + options.lastError());

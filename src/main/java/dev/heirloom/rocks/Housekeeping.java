@@ -30,7 +30,7 @@ final class Housekeeping {
         });
   }
 
-  /** Runs a chore in a few seconds, and again until it has succeeded. */
+  /** Runs a chore after {@link #SECONDS_BETWEEN} seconds, and again until it has succeeded. */
   void once(String name, Runnable chore) {
     repeat(
         name,

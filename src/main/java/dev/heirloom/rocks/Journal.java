@@ -318,6 +318,7 @@ final class Journal implements AutoCloseable {
     return newBytes() >= portions.bufferBytes() * 3 / 2;
   }
 
+  /** A fold that fails leaves its buffer behind. */
   private boolean hasFailedFold() {
     return buffers.size() > 1 && !turn.isLocked();
   }

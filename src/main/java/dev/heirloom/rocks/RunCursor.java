@@ -27,6 +27,9 @@ final class RunCursor implements Cursor<Entry> {
   private Slice slice = Slice.ALL;
   private boolean sliceGoesOn;
 
+  /** The place of the slice's last bound, once it has been needed. */
+  private @Nullable NameKey sliceEnd;
+
   /** The current run, and its key. */
   private @Nullable Run run;
 
@@ -121,10 +124,16 @@ final class RunCursor implements Cursor<Entry> {
 
   private void beginSlice() {
     slice = sliceAt(slicesBegun++, selection);
-    DataType comparator = row.definition().comparator();
+    sliceEnd = null;
     scanner.seek(
-        row.runKey(
-            reversed ? NameKey.lastOf(slice, comparator) : NameKey.firstOf(slice, comparator)));
+        row.runKey(reversed ? sliceEnd() : NameKey.firstOf(slice, row.definition().comparator())));
+  }
+
+  private NameKey sliceEnd() {
+    if (sliceEnd == null) {
+      sliceEnd = NameKey.lastOf(slice, row.definition().comparator());
+    }
+    return sliceEnd;
   }
 
   /**
@@ -144,6 +153,6 @@ final class RunCursor implements Cursor<Entry> {
     if (reversed) {
       return low == 0;
     }
-    return high == run.size() && row.placeIn(runKey).isBefore(NameKey.lastOf(slice, comparator));
+    return high == run.size() && row.placeIn(runKey).isBefore(sliceEnd());
   }
 }
