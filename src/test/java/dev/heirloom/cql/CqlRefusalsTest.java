@@ -43,6 +43,7 @@ class CqlRefusalsTest extends CqlTestBase {
           CREATE CUSTOM INDEX ON t (v) USING 'x'                       | custom indexes
           CREATE KEYSPACE o WITH strategy_class = 'SimpleStrategy' AND strategy_options:replication_factor = 1 | is CQL 2
           CREATE COLUMNFAMILY u (KEY text PRIMARY KEY) WITH comparator = text | is CQL 2
+          DELETE v FROM t WHERE a = 1 AND b = 1 AND c = 1               | Range deletions are not supported for specific columns
           SELECT FIRST 5 * FROM t                                      | is CQL 2
           SELECT 'a'..'z' FROM t                                       | is CQL 2
           SELECT * FROM t USING CONSISTENCY QUORUM                     | is CQL 2

@@ -185,8 +185,7 @@ final class ModificationPlan {
       for (List<Bytes> row : rows) {
         checkSuperColumn(row);
         CqlRow before = readsList() ? read(key, row, reader) : null;
-        edit(
-            new CqlRowEditor(table.cellNames(), row, stamp, changes, before), hasCells(row), scope);
+        edit(new CqlRowEditor(table.cellNames(), row, stamp, changes, before), scope);
       }
     }
   }
@@ -215,25 +214,19 @@ final class ModificationPlan {
 
   /** Thrift could not name such a super column, to read it or to delete it. */
   private void checkSuperColumn(List<Bytes> row) {
-    if (table.layout() == Layout.SUPER && !row.isEmpty() && row.get(0).isEmpty()) {
+    if (table.layout() == Layout.SUPER && row.get(0).isEmpty()) {
       throw invalid("Invalid empty value for " + table.clustering().get(0) + ", a super column");
     }
   }
 
-  /** Whether these clustering values name cells. In a dense family, a name may stop short. */
-  private boolean hasCells(List<Bytes> row) {
-    return row.size() == table.clustering().size()
-        || (table.layout() == Layout.DENSE && !row.isEmpty());
-  }
-
-  private void edit(CqlRowEditor row, boolean hasCells, Scope scope) {
+  private void edit(CqlRowEditor row, Scope scope) {
     boolean marked =
         table.layout() == Layout.CQL || (table.cellNames().isDense() && operations.isEmpty());
     if (statement.kind() == Kind.INSERT && namesRow() && marked) {
       row.mark();
     }
     for (CompiledAssignment operation : operations) {
-      if ((hasCells || operation.column().isStatic()) && operation.operand().isSet(scope)) {
+      if ((namesRow() || operation.column().isStatic()) && operation.operand().isSet(scope)) {
         operation.effect().accept(row, scope);
       }
     }

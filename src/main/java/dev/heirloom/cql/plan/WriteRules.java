@@ -94,7 +94,7 @@ final class WriteRules {
             "DELETE statements must restrict all PRIMARY KEY columns with equality relations to use IF; missing "
                 + missing);
       }
-      if (!statement.assignments().isEmpty() && !clustering.range().isEmpty()) {
+      if (!statement.assignments().isEmpty() && !allowsShortKey(table, clustering)) {
         throw invalid(columnsNeedRows(clustering));
       }
       return;
@@ -108,6 +108,13 @@ final class WriteRules {
     if (!shortName) {
       throw invalid("Some clustering keys are missing: " + missing);
     }
+  }
+
+  /** Where Cassandra 2.2 lets a DELETE of columns leave out clustering columns. */
+  private static boolean allowsShortKey(CqlTable table, ClusteringRestrictions clustering) {
+    return clustering.isEmpty()
+        ? table.layout() == Layout.CQL
+        : table.layout() == Layout.DENSE && clustering.range().isEmpty() && !clustering.hasIn();
   }
 
   /** Only a CQL table has markers. Elsewhere a row without a value would have no cell. */

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a transcript cannot show: time, races, restarts, and where Heirloom differs on purpose. */
-class StatementsTest extends CqlTestBase {
+class CqlStatementsTest extends CqlTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"((a, b), c, d)", "((a, b), (c, d))", "((a, b), (c), d)"})
   void bracketsAroundClusteringColumnsChangeNothing(String key) throws TException {
