@@ -3,6 +3,7 @@ package dev.heirloom.cli;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.gateway.ClusterSurvey;
 import dev.heirloom.gateway.GatewayStore;
+import dev.heirloom.migrate.MoveException;
 import dev.heirloom.migrate.upgrade.UpgradeCheck;
 import dev.heirloom.model.RequestException;
 import java.util.concurrent.Callable;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Spec;
       "It checks every keyspace, changes nothing, and exits with 1 if an upgrade would do harm."
     },
     footer =
-        "%nExamples:%n  heirloom upgrade-check --host db1 --port 9160%n  heirloom upgrade-check --cql db1")
+        "%nExamples:%n  heirloom upgrade-check --host 127.0.0.1 --port 9160%n  heirloom upgrade-check --cql 127.0.0.1")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class UpgradeCheckCommand implements Callable<Integer> {
   @Spec CommandSpec spec;
@@ -40,6 +41,8 @@ final class UpgradeCheckCommand implements Callable<Integer> {
   private UpgradeCheck checkThroughThrift() {
     try (HeirloomClient client = connection.connect()) {
       return new UpgradeCheck(client);
+    } catch (MoveException e) {
+      throw new CommandFailure(String.valueOf(e.getMessage()));
     }
   }
 

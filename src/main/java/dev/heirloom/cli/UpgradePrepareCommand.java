@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
       "Prepare a keyspace for Cassandra 5.0, while gateways go on serving it.",
       "It prints its plan, and carries it out only with --apply. It may be stopped and run again."
     },
-    footer = "%nExample:%n  heirloom upgrade-prepare --cql db1 --keyspace Shop --apply")
+    footer = "%nExample:%n  heirloom upgrade-prepare --cql 127.0.0.1 --keyspace Shop --apply")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class UpgradePrepareCommand implements Callable<Integer> {
   @Spec CommandSpec spec;

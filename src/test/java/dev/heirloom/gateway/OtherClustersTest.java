@@ -21,15 +21,15 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
  */
 @EnabledIfEnvironmentVariable(named = TestGateway.RELEASES, matches = ".+")
 class OtherClustersTest {
-  private abstract static class ThroughGateway extends StoreContract {
-    @Override
-    protected Set<Gap> gaps() {
-      return EnumSet.allOf(Gap.class);
-    }
-  }
 
   @Nested
-  class OneOldNode extends ThroughGateway {
+  class OneOldNode extends StoreContract {
+    /** Cassandra 3.11 still breaks ties as 2.2 does. */
+    @Override
+    protected Set<Gap> gaps() {
+      return EnumSet.complementOf(EnumSet.of(Gap.OTHER_TIES));
+    }
+
     @Override
     protected Store open(Path directory) throws IOException {
       return GatewayStore.connect(TestGateway.settingsFor(RealCassandra.shared(Release.V3_11)));
@@ -37,7 +37,7 @@ class OtherClustersTest {
   }
 
   @Nested
-  class TwoNodesWithVnodes extends ThroughGateway {
+  class TwoNodesWithVnodes extends StoreContract {
     @AutoClose private RealCassandra first;
     @AutoClose private RealCassandra second;
 
@@ -49,6 +49,11 @@ class OtherClustersTest {
           .atMost(Duration.ofMinutes(2))
           .until(() -> first.log().contains("is now UP") && second.log().contains("is now UP"));
       return GatewayStore.connect(TestGateway.settingsFor(first));
+    }
+
+    @Override
+    protected Set<Gap> gaps() {
+      return EnumSet.allOf(Gap.class);
     }
 
     private RealCassandra.Builder node(String host) {

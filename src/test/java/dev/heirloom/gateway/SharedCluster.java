@@ -7,9 +7,9 @@ import dev.heirloom.store.Rows;
 import dev.heirloom.store.Topology;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
+import dev.heirloom.testing.TestGateway;
 import java.io.IOException;
 import java.time.InstantSource;
-import java.util.List;
 
 /**
  * A keyspace on the shared Cassandra 5 node, a gateway to it, and a way round the gateway.
@@ -20,8 +20,7 @@ record SharedCluster(String keyspace, CqlSession direct, GatewayStore store)
     implements AutoCloseable {
 
   static ClusterSettings settings() {
-    return new ClusterSettings(
-        List.of(RealCassandra.shared(Release.V5_0).nativeAddress()), null, null, null);
+    return TestGateway.settingsFor(RealCassandra.shared(Release.V5_0));
   }
 
   /** Creates the keyspace and then the tables, which go by {@code %s.name}. */

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.gateway.ClusterSurvey;
-import dev.heirloom.migrate.LegacySchema;
 import dev.heirloom.migrate.upgrade.FamilyStep.Action;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Schema;
@@ -159,10 +158,7 @@ public final class UpgradeCheck {
                         .formatted(host, family.keyspace(), family.family())));
     steps.add(
         new Step(
-            "Upgrade to Cassandra 3.11, and run nodetool upgradesstables.",
-            allRunAtLeast(3, 11),
-            unservedObstacle(),
-            List.of()));
+            "Upgrade to Cassandra 3.11.", allRunAtLeast(3, 11), unservedObstacle(), List.of()));
     steps.add(
         new Step(
             "Start the gateways, and point the application at them.",
@@ -185,6 +181,7 @@ public final class UpgradeCheck {
             allRunAtLeast(4, 0),
             upgradeObstacle(),
             List.of(
+                "Before the first, run nodetool upgradesstables on every node: 4.x cannot read the files of 2.x.",
                 "In cassandra.yaml, remove start_rpc, rpc_port and the other Thrift settings, and set:",
                 "  batch_size_fail_threshold: 16MiB")));
     steps.add(
