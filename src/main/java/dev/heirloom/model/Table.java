@@ -85,6 +85,21 @@ public record Table(
     return cells().nameTypes();
   }
 
+  /** The same definition, for a table of another id or name. */
+  public Table withIdentity(UUID newId, String newKeyspace, String newName) {
+    return new Table(
+        newId,
+        newKeyspace,
+        newName,
+        layout,
+        keyType,
+        comparator,
+        valueType,
+        columns,
+        indexes,
+        options);
+  }
+
   public Table withColumns(Collection<ColumnSpec> declared) {
     Map<Bytes, ColumnSpec> byName = new LinkedHashMap<>();
     declared.forEach(column -> byName.put(column.name(), column));

@@ -16,7 +16,8 @@ import java.util.UUID;
  */
 record KeptTable(TableSpace table, Keyspace home, boolean wasDropped, long since, long until) {
   static KeptTable of(TableSpace old, Keyspace home, boolean wasDropped, long since, long until) {
-    Table hidden = copyOf(old.definition(), UUID.randomUUID(), old.definition().name());
+    Table hidden =
+        old.definition().withIdentity(UUID.randomUUID(), home.name(), old.definition().name());
     List<StoredIndex> indexes =
         old.indexes().stream()
             .map(index -> new StoredIndex(hidden, index.definition(), index.space()))
@@ -40,20 +41,6 @@ record KeptTable(TableSpace table, Keyspace home, boolean wasDropped, long since
 
   /** Its indexes are left behind, because their names may be in use. */
   Table renamed(String name) {
-    return copyOf(definition(), definition().id(), name).withIndexes(List.of());
-  }
-
-  private static Table copyOf(Table table, UUID id, String name) {
-    return new Table(
-        id,
-        table.keyspace(),
-        name,
-        table.layout(),
-        table.keyType(),
-        table.comparator(),
-        table.valueType(),
-        table.columns(),
-        table.indexes(),
-        table.options());
+    return definition().withIdentity(definition().id(), home.name(), name).withIndexes(List.of());
   }
 }

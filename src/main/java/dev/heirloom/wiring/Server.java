@@ -44,19 +44,7 @@ public final class Server implements Closeable {
       @Nullable SSLContext tls,
       Limits limits,
       CallObserver observer,
-      Timestamps clock) {
-    /** Without the native protocol. */
-    public Settings(
-        Topology.Settings topology,
-        int port,
-        Authenticator authenticator,
-        @Nullable SSLContext tls,
-        Limits limits,
-        CallObserver observer,
-        Timestamps clock) {
-      this(topology, port, null, authenticator, tls, limits, observer, clock);
-    }
-  }
+      Timestamps clock) {}
 
   /** Starts a server, which is ready for calls when this returns. */
   public Server(Settings settings, Backend.Opener opener) throws IOException {

@@ -3,6 +3,7 @@ package dev.heirloom.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heirloom.model.Partitioner;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.InvalidValueException;
 import java.io.IOException;
@@ -109,6 +110,14 @@ class PagingTest {
     assertThat(keys(scan.limit(4))).isEqualTo(keys.subList(0, 4));
     assertThat(keys(scan.betweenKeys(keys.get(1), keys.get(3)))).isEqualTo(keys.subList(1, 4));
     assertThat(keys(scan.betweenKeys(keys.get(3), Bytes.EMPTY))).isEqualTo(keys.subList(3, 5));
+    List<String> tokens =
+        keys.stream()
+            .map(Bytes::ofUtf8)
+            .map(Partitioner.MURMUR3::tokenOf)
+            .map(Partitioner.MURMUR3::format)
+            .toList();
+    assertThat(keys(scan.betweenTokens(tokens.get(1), tokens.get(3))))
+        .isEqualTo(keys.subList(2, 4));
   }
 
   @Test

@@ -3,15 +3,9 @@ package dev.heirloom.cql2;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heirloom.Heirloom;
-import dev.heirloom.access.Authenticator;
-import dev.heirloom.gateway.ClusterSettings;
-import dev.heirloom.gateway.GatewayBackend;
-import dev.heirloom.model.Timestamps;
-import dev.heirloom.server.CallObserver;
-import dev.heirloom.server.Limits;
-import dev.heirloom.store.Topology;
 import dev.heirloom.testing.RealCassandra;
 import dev.heirloom.testing.Release;
+import dev.heirloom.testing.TestGateway;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.Compression;
 import dev.heirloom.thrift.CqlResult;
@@ -19,10 +13,7 @@ import dev.heirloom.thrift.CqlRow;
 import dev.heirloom.thrift.InvalidRequestException;
 import dev.heirloom.thriftapi.ThriftClient;
 import dev.heirloom.type.Bytes;
-import dev.heirloom.wiring.Server;
 import java.net.InetSocketAddress;
-import java.time.InstantSource;
-import java.util.List;
 import org.apache.thrift.TException;
 import org.junit.jupiter.api.Test;
 
@@ -39,20 +30,8 @@ class Cql2ComparisonTest {
 
   @Test
   void theGatewayAnswersAsCassandra20() throws Exception {
-    ClusterSettings cluster =
-        new ClusterSettings(
-            List.of(RealCassandra.shared(Release.V5_0).nativeAddress()), null, null, null);
-    Server.Settings settings =
-        new Server.Settings(
-            Topology.Settings.DEFAULTS,
-            0,
-            Authenticator.OPEN,
-            null,
-            Limits.DEFAULTS,
-            CallObserver.NONE,
-            new Timestamps(InstantSource.system()));
-    try (Server server = new Server(settings, clock -> GatewayBackend.connect(cluster))) {
-      compare(server.address(), "Cql2Gateway", CASES / 3);
+    try (TestGateway gateway = TestGateway.before(RealCassandra.shared(Release.V5_0))) {
+      compare(gateway.server().address(), "Cql2Gateway", CASES / 3);
     }
   }
 

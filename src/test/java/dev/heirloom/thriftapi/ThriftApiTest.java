@@ -88,6 +88,7 @@ class ThriftApiTest {
             new Server.Settings(
                 Topology.Settings.DEFAULTS,
                 0,
+                null,
                 Authenticator.OPEN,
                 null,
                 Limits.DEFAULTS,
