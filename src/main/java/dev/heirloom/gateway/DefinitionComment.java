@@ -5,6 +5,7 @@ import static dev.heirloom.model.RequestException.invalid;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.heirloom.model.Table;
+import dev.heirloom.model.TableOptions;
 import dev.heirloom.store.SchemaCodec;
 import dev.heirloom.type.Bytes;
 import java.util.HashMap;
@@ -120,23 +121,15 @@ record DefinitionComment(
 
   /** The table may have been restored under another name, or altered through CQL. */
   private Table asNowStored(StoredTable stored) {
-    int grace = stored.options().gcGraceSeconds();
-    return new Table(
-        move == null ? stored.id() : table.id(),
-        stored.keyspace(),
-        move == null ? stored.name() : table.name(),
-        table.layout(),
-        table.keyType(),
-        table.comparator(),
-        table.valueType(),
-        table.columns(),
-        table.indexes(),
-        table
-            .options()
-            .with(
-                table.options().comment(),
-                // Cassandra holds a negative grace as 0.
-                grace == 0 ? Math.min(0, table.options().gcGraceSeconds()) : grace,
-                stored.options().defaultTtl()));
+    TableOptions written = table.options();
+    int storedGrace = stored.options().gcGraceSeconds();
+    // Cassandra holds a negative grace as 0.
+    int grace = storedGrace == 0 ? Math.min(0, written.gcGraceSeconds()) : storedGrace;
+    return table
+        .withIdentity(
+            move == null ? stored.id() : table.id(),
+            stored.keyspace(),
+            move == null ? stored.name() : table.name())
+        .withOptions(written.with(written.comment(), grace, stored.options().defaultTtl()));
   }
 }

@@ -49,6 +49,7 @@ final class Pages implements Cursor<Row> {
   public @Nullable Row next() {
     AsyncResultSet rows = current();
     while (rows.remaining() == 0 && rows.hasMorePages()) {
+      // Queries without a weight read the schema, which others may be waiting for.
       if (weight != null) {
         CallContext.current().checkClient();
       }
