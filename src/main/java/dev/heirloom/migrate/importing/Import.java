@@ -167,7 +167,8 @@ public final class Import {
     if (existing != null) {
       drop(existing);
     }
-    Table table = withId(definition, UUID.randomUUID());
+    Table table =
+        definition.withIdentity(UUID.randomUUID(), definition.keyspace(), definition.name());
     store.catalog().change(schema -> schema.createTable(table));
     return find(table).orElseThrow();
   }
@@ -181,20 +182,6 @@ public final class Import {
   }
 
   private static boolean isSameBesidesId(Table stored, Table definition) {
-    return stored.equals(withId(definition, stored.id()));
-  }
-
-  private static Table withId(Table table, UUID id) {
-    return new Table(
-        id,
-        table.keyspace(),
-        table.name(),
-        table.layout(),
-        table.keyType(),
-        table.comparator(),
-        table.valueType(),
-        table.columns(),
-        table.indexes(),
-        table.options());
+    return stored.equals(definition.withIdentity(stored.id(), stored.keyspace(), stored.name()));
   }
 }
