@@ -73,14 +73,14 @@ class MoveRehearsal {
       nodes.parallelStream().forEach(node -> node.disableAutoCompaction(KEYSPACE));
       nodes.parallelStream().forEach(node -> node.snapshot("move"));
       report("Snapshots");
-      importFolders("--snapshot=move");
+      importFolders("imported", "--snapshot=move");
       report("First import");
       stop.set(true);
       System.out.println("Meanwhile the application made " + application.get() + " calls");
     }
     lap = System.nanoTime();
     nodes.parallelStream().forEach(RealCassandra::drain);
-    importFolders();
+    importFolders("imported");
     try (ServerProcess server = ServerProcess.launch(scratch.resolve("imported"))) {
       int port = server.port();
       report("THE PAUSE: drain, second import and start");
@@ -99,6 +99,10 @@ class MoveRehearsal {
       copy(port);
       report("copy");
     }
+    nodes.parallelStream().forEach(RealCassandra::drain);
+    lap = System.nanoTime();
+    importFolders("again");
+    report("One whole import");
   }
 
   private void startCluster() {
@@ -183,9 +187,8 @@ class MoveRehearsal {
         .setTimestamp(client.nextTimestamp());
   }
 
-  private void importFolders(String... options) throws Exception {
-    List<String> words =
-        new ArrayList<>(List.of("import", "--data=" + scratch.resolve("imported")));
+  private void importFolders(String target, String... options) throws Exception {
+    List<String> words = new ArrayList<>(List.of("import", "--data=" + scratch.resolve(target)));
     nodes.forEach(node -> words.add(node.dataDirectory().toString()));
     heirloom(words, options);
   }
