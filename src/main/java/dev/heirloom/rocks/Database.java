@@ -89,7 +89,7 @@ class Database implements AutoCloseable {
     try {
       return new Database(
           options,
-          opening == DatabaseOptions.Opening.READ_ONLY
+          opening == DatabaseOptions.Opening.READ_ONLY || opening == DatabaseOptions.Opening.RESCUE
               ? RocksDB.openReadOnly(options.get(), path.toString())
               : RocksDB.open(options.get(), path.toString()));
     } catch (RocksDBException e) {

@@ -47,6 +47,8 @@ final class DatabaseOptions implements AutoCloseable {
     FORMAT_1,
     /** No file is changed. */
     READ_ONLY,
+    /** Read-only too, for a salvage. It reads no filter, so a damaged one costs no data. */
+    RESCUE,
     /** A throwaway copy that shares its table files with the real one, and is never compacted. */
     SHADOW
   }
@@ -76,7 +78,7 @@ final class DatabaseOptions implements AutoCloseable {
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
         .setBottommostCompressionType(CompressionType.ZSTD_COMPRESSION)
         .setBottommostCompressionOptions(own(new CompressionOptions()).setLevel(1).setEnabled(true))
-        .setTableFormatConfig(tableFormat(cacheBytes))
+        .setTableFormatConfig(tableFormat(opening, cacheBytes))
         .setLogger(own(errors));
     // A row used as a queue leaves a trail of deleted keys, which each read of its head must cross.
     options.setTablePropertiesCollectorFactory(
@@ -106,11 +108,11 @@ final class DatabaseOptions implements AutoCloseable {
   /**
    * Indexes and filters are partitioned and live in the cache, so memory does not grow with data.
    */
-  private BlockBasedTableConfig tableFormat(long cacheBytes) {
+  private BlockBasedTableConfig tableFormat(Opening opening, long cacheBytes) {
     return new BlockBasedTableConfig()
         .setBlockSize(8_192)
         .setBlockCache(own(new HyperClockCache(cacheBytes, SIZE_TO_FIT, SHARD_TO_FIT, false)))
-        .setFilterPolicy(own(new BloomFilter()))
+        .setFilterPolicy(opening == Opening.RESCUE ? null : own(new BloomFilter()))
         .setIndexType(IndexType.kTwoLevelIndexSearch)
         .setPartitionFilters(true)
         .setCacheIndexAndFilterBlocks(true)

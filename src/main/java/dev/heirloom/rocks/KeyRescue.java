@@ -85,7 +85,7 @@ final class KeyRescue {
 
   private void copy(DatabaseFiles files, Span span) throws IOException {
     try (Shadow shadow = new Shadow(files)) {
-      Database database = shadow.open(Opening.READ_ONLY);
+      Database database = shadow.open(Opening.RESCUE);
       Bytes from = span.from();
       while (from.compareTo(span.to()) < 0) {
         try {

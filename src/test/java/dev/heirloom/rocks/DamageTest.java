@@ -23,17 +23,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Damages one file of a data directory at a time. {@code -Dheirloom.trials=5000} makes it a long
  * test, and {@code -Dheirloom.seed=N} starts at another trial.
  */
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
 class DamageTest {
   private static final int TRIALS = Integer.getInteger("heirloom.trials", 100);
   private static final int FIRST_SEED = Integer.getInteger("heirloom.seed", 0);

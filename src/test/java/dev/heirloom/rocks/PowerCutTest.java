@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -28,6 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * at the first, and any of the pages that were written by the second. {@code
  * -Dheirloom.trials=5000} makes it a long test.
  */
+@Timeout(value = 30, unit = TimeUnit.MINUTES)
 class PowerCutTest {
   private static final int TRIALS_PER_MODE = Integer.getInteger("heirloom.trials", 60) / 2;
   private static final int PAGE = 4_096;

@@ -11,6 +11,7 @@ import dev.heirloom.model.Table;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +19,8 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.Options;
+import org.rocksdb.SstFileReader;
 
 /** How much a salvage saves. {@link DamageTest} shows that it reports all that it does not. */
 class SalvageTest {
@@ -46,6 +49,24 @@ class SalvageTest {
       assertThat(losses).hasSize(2);
       assertThat(differing).isNotEmpty().isSubsetOf(reported);
       assertThat(reported).hasSizeLessThan(ROWS / 40);
+    }
+  }
+
+  @Test
+  void aBadFilterCostsNothing() throws Exception {
+    DirectoryImage image = twoTableFiles(SETTINGS);
+    String file = image.named(".*sst").get(image.named(".*sst").size() - 1);
+    byte[] bytes = image.get(file);
+    // The filter follows the data blocks.
+    try (Options options = new Options();
+        SstFileReader reader = new SstFileReader(options)) {
+      reader.open(Files.write(scratch.resolve("sound.sst"), bytes).toString());
+      bytes[(int) reader.getTableProperties().getDataSize()] ^= 1;
+    }
+
+    try (TestStore saved = salvage(image.with(file, bytes), SETTINGS)) {
+      assertThat(losses).isEmpty();
+      assertThat(DamageTest.rowsThatDiffer(DamageTest.rowsOf(saved), rows)).isEmpty();
     }
   }
 
