@@ -42,7 +42,7 @@ import org.apache.thrift.TSerializer;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The hand-written encoding gives exactly the bytes of the generated code. */
+/** Our own encoding gives exactly the bytes of the generated code. */
 class CellWriterTest {
   private static final Bytes KEY = Bytes.ofUtf8("key");
   private static final Bytes SEVEN = Bytes.ofLong(7);
