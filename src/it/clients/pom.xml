@@ -73,7 +73,7 @@
             <configuration>
               <compileSourceRoots>
                 <root>${project.build.testSourceDirectory}</root>
-                <root>${project.basedir}/../shared</root>
+                <root>${project.basedir}/../common</root>
               </compileSourceRoots>
             </configuration>
           </execution>
