@@ -84,7 +84,8 @@ class LineEditorTest extends ShellTestBase {
   void controlCEndsTheWaitForAServerThatNeverAnswers() throws Exception {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
         Screen screen = new Screen(ClassicInterpreter::new)) {
-      screen.type("connect 127.0.0.1/" + silent.getLocalPort() + ";\r", "connect");
+      silent.setSoTimeout(60_000);
+ screen.type("connect 127.0.0.1/" + silent.getLocalPort() + ";\r", "connect");
       try (Socket caller = silent.accept()) {
         assertThat(caller.getInputStream().read()).as("a request's first byte").isNotNegative();
         screen.terminal.raise(Terminal.Signal.INT);
@@ -140,12 +141,14 @@ class LineEditorTest extends ShellTestBase {
     private final ByteArrayOutputStream drawn = new Drawn();
     private final LineDisciplineTerminal terminal =
         new LineDisciplineTerminal("test", "xterm", drawn, UTF_8);
-    private final ServerLink connection = ServerLink.borrowing(shell.client());
+    private final ServerLink connection = new ServerLink(shell.client().settings());
     private final CompletableFuture<Void> running;
     private volatile String interruptAt;
 
     Screen(BiFunction<ServerLink, Output, Interpreter> language) throws IOException {
-      terminal.setSize(new Size(200, 50));
+      connection.open(connection.settings());
+ connection.client().use("Garden");
+ terminal.setSize(new Size(200, 50));
       Output output = new Output(terminal.writer(), terminal.writer(), true);
       Interpreter interpreter = language.apply(connection, output);
       LineEditor editor = new LineEditor(terminal, interpreter, output, home.resolve("history"));
