@@ -85,7 +85,7 @@ class LineEditorTest extends ShellTestBase {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
         Screen screen = new Screen(ClassicInterpreter::new)) {
       silent.setSoTimeout(60_000);
- screen.type("connect 127.0.0.1/" + silent.getLocalPort() + ";\r", "connect");
+      screen.type("connect 127.0.0.1/" + silent.getLocalPort() + ";\r", "connect");
       try (Socket caller = silent.accept()) {
         assertThat(caller.getInputStream().read()).as("a request's first byte").isNotNegative();
         screen.terminal.raise(Terminal.Signal.INT);
@@ -147,8 +147,8 @@ class LineEditorTest extends ShellTestBase {
 
     Screen(BiFunction<ServerLink, Output, Interpreter> language) throws IOException {
       connection.open(connection.settings());
- connection.client().use("Garden");
- terminal.setSize(new Size(200, 50));
+      connection.client().use("Garden");
+      terminal.setSize(new Size(200, 50));
       Output output = new Output(terminal.writer(), terminal.writer(), true);
       Interpreter interpreter = language.apply(connection, output);
       LineEditor editor = new LineEditor(terminal, interpreter, output, home.resolve("history"));
