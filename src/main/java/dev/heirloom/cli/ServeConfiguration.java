@@ -85,22 +85,20 @@ final class ServeConfiguration implements IParameterPreprocessor {
           @Override
           public synchronized @Nullable Object put(Object key, Object value) {
             String option = optionFor(key.toString(), "'" + key + "' in " + file, command);
-            // A quoted path would otherwise name another directory, and so start an empty store.
-            String unquoted = value.toString().strip().replaceFirst("^([\"'])(.*)\\1$", "$2");
+            // Quotes or a pasted no-break space would make a path name another, empty directory.
+            String written = value.toString().replaceAll("^\\h+|\\h+$", "");
+            String unquoted = written.replaceFirst("^([\"'])(.*)\\1$", "$2");
             if (options.put(option, unquoted) != null) {
               throw new ParameterException(
                   command.commandLine(), file + " sets '" + key + "' twice");
             }
-            if (!unquoted.equals(value.toString().strip()) || !unquoted.matches(".*\\s#.*")) {
-              return null;
+            if (unquoted.equals(written) && written.matches(".*\\s#.*")) {
+              throw new ParameterException(
+                  command.commandLine(),
+                  "The value of '%s' in %s has a #: put a comment on a line of its own, or the value in quotes"
+                      .formatted(key, file));
             }
-            throw new ParameterException(
-                command.commandLine(),
-                "The value of '"
-                    + key
-                    + "' in "
-                    + file
-                    + " has a #: put a comment on a line of its own, or the value in quotes");
+            return null;
           }
         };
     try (BufferedReader text = Files.newBufferedReader(file)) {

@@ -26,6 +26,7 @@ class ServeConfigurationTest {
       strings = {
         "# The shop\nport = 9170\n\ncluster-name = Zürich Shop\n",
         "\ufeffport=9170\r\ncluster-name=Zürich Shop  \r\n",
+        "port =\u00a09170\ncluster-name = Zürich Shop\u00a0",
         "PORT: 9170\ncluster_name: \"Zürich Shop\"",
         "--port 9170\n--cluster-name 'Zürich Shop'"
       })
