@@ -3,6 +3,7 @@ package dev.heirloom;
 import dev.heirloom.access.Authenticator;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.rocks.Directories;
 import dev.heirloom.rocks.RocksBackend;
 import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksSettings.Sync;
@@ -20,10 +21,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -153,16 +152,8 @@ public final class Heirloom implements AutoCloseable {
 
   private Path temporaryDirectory() throws IOException {
     Path directory = Files.createTempDirectory("heirloom-" + ProcessHandle.current().pid() + "-");
-    parts.push(() -> deleteTree(directory));
+    parts.push(() -> Directories.delete(directory));
     return directory;
-  }
-
-  private static void deleteTree(Path directory) throws IOException {
-    try (Stream<Path> paths = Files.walk(directory)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
   }
 
   /** A server's settings. One builder can start several servers. */

@@ -4,6 +4,7 @@ import dev.heirloom.Heirloom;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.rocks.Directories;
 import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.syntax.Texts;
@@ -15,11 +16,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
-import java.util.Comparator;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Learns what a script defines by running it on a server that lives only for that. */
 final class ScriptedSchema {
@@ -44,11 +43,7 @@ final class ScriptedSchema {
         return store.catalog().schema();
       }
     } finally {
-      try (Stream<Path> paths = Files.walk(directory)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
+      Directories.delete(directory);
     }
   }
 

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Steps on files and directories that must outlast a power cut. */
-final class Directories {
+public final class Directories {
   /** What file systems and desktops put into a directory that its owner takes for empty. */
   private static final Set<String> CLUTTER = Set.of("lost+found", ".DS_Store");
 
@@ -68,7 +68,7 @@ final class Directories {
   }
 
   /** Deletes a file or a whole tree if it exists, and never follows a link. */
-  static void delete(Path path) throws IOException {
+  public static void delete(Path path) throws IOException {
     if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
       try (Stream<Path> entries = Files.list(path)) {
         for (Path entry : entries.toList()) {
