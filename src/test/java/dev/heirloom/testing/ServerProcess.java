@@ -55,6 +55,8 @@ public final class ServerProcess implements AutoCloseable {
 
   private static List<String> java(String... options) {
     List<String> command = new ArrayList<>(List.of(Project.JAVA, "-XX:+UseSerialGC"));
+    // The jar's manifest says the same. Without it, Java 24 and later warn on standard error.
+    command.add("--enable-native-access=ALL-UNNAMED");
     command.addAll(List.of(options));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
     return command;
