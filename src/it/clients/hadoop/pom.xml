@@ -16,6 +16,8 @@
       <version>2.2.19</version>
       <exclusions>
         <exclusion><groupId>junit</groupId><artifactId>junit</artifactId></exclusion>
+        <!-- Newer JDKs refuse to open this old jar, which only a node needs. -->
+        <exclusion><groupId>net.java.dev.jna</groupId><artifactId>jna</artifactId></exclusion>
       </exclusions>
     </dependency>
     <!-- The two that Cassandra 2.2 was built against, and leaves to its users. -->

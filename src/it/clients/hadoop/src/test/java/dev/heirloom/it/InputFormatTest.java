@@ -21,12 +21,15 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 
 /** Cassandra 2.2's input format plans its splits on the native port, and reads them by Thrift. */
 class InputFormatTest {
   private static final int ROWS = 500;
 
   @Test
+  @EnabledForJreRange(max = JRE.JAVA_21, disabledReason = "Hadoop 1 needs Subject.getSubject")
   void readsEveryRowOfAFamilyOnceInSeveralSplits() throws Exception {
     try (Heirloom server = Heirloom.builder().nativePort(0).start()) {
       fill(server);
