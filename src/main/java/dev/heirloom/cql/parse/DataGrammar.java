@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that query and modify rows. */
 final class DataGrammar {
+  private static final Set<String> AFTER_NUMBER =
+      Set.of("", ";", "allow", "and", "apply", "delete", "insert", "set", "update", "where");
+
   private final StatementSource source;
   private final Lexemes<CqlLexeme> in;
   private final TermGrammar terms;
@@ -46,7 +49,7 @@ final class DataGrammar {
     List<Ordering> orderBy =
         in.accept("ORDER", "BY") ? in.separatedBy(",", source::ordering) : List.of();
     Term perPartitionLimit = in.accept("PER", "PARTITION", "LIMIT") ? terms.term() : null;
-    Term limit = in.accept("LIMIT") ? terms.term() : null;
+    Term limit = in.accept("LIMIT") ? number(null) : null;
     boolean allowFiltering = in.accept("ALLOW", "FILTERING");
     return new Select(
         table,
@@ -234,23 +237,24 @@ final class DataGrammar {
         throw consistencyInText();
       }
       if (in.accept("TTL")) {
-        ttl = repeated(ttl, terms.term());
+        ttl = number(ttl);
       } else {
         in.expect("TIMESTAMP");
-        timestamp = repeated(timestamp, terms.term());
+        timestamp = number(timestamp);
       }
     }
     return new Using(timestamp, ttl);
   }
 
   /**
-   * As in Cassandra, the later of two wins. Only a constant can be dropped: a marker needs a type.
+   * The number after LIMIT, TTL or TIMESTAMP. As in Cassandra it may be left out, and the later of
+   * two wins. Only a constant can be dropped that way, since a marker needs a type.
    */
-  private static Term repeated(@Nullable Term earlier, Term later) {
+  private @Nullable Term number(@Nullable Term earlier) {
     if (earlier != null && !(earlier instanceof Term.Literal)) {
       throw invalid("USING takes a marker for TTL and for TIMESTAMP, each at most once");
     }
-    return later;
+    return AFTER_NUMBER.contains(source.textAt(0)) ? null : terms.term();
   }
 
   private Guard guard() {
