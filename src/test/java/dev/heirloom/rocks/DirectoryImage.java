@@ -2,6 +2,7 @@ package dev.heirloom.rocks;
 
 import dev.heirloom.type.Bytes;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -34,6 +35,8 @@ public record DirectoryImage(SortedMap<String, Bytes> files) {
       for (Path file : paths.filter(Files::isRegularFile).toList()) {
         files.put(directory.relativize(file).toString(), Bytes.wrap(Files.readAllBytes(file)));
       }
+    } catch (UncheckedIOException whileWalking) {
+      throw whileWalking.getCause();
     }
     return new DirectoryImage(files);
   }
