@@ -24,6 +24,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -81,11 +82,15 @@ class MemoryTest {
     ColumnPath path = new ColumnPath(FAMILY).setColumn(bytes("cell"));
     Bytes get = frame(message(c -> c.send_get(bytes("read"), path, ONE)));
 
+    // The store's background chores run every ten seconds, and must meet this load.
+    Instant end = Instant.now().plusSeconds(12);
     onConnections(
         200,
         (wire, number) -> {
-          // A busy machine may make a call wait too long for memory, and clients then try again.
-          ServerProcess.awaitThat(() -> isAnsweredWith(value, wire.send(get)));
+          do {
+            // A busy machine may make a call wait too long for memory, and clients then try again.
+            ServerProcess.awaitThat(() -> isAnsweredWith(value, wire.send(get)));
+          } while (Instant.now().isBefore(end));
         });
   }
 
