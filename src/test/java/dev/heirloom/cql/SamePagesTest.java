@@ -59,10 +59,16 @@ class SamePagesTest {
         }
         for (RandomCql.Call query : random.queries()) {
           for (int size : List.of(1, 2, 100)) {
-            softly
-                .assertThat(pages(ours, query, size))
-                .as("%s by %d", query, size)
-                .isEqualTo(expected(theirs, query, size));
+            List<List<String>> actual = pages(ours, query, size);
+            try {
+              softly
+                  .assertThat(actual)
+                  .as("%s by %d", query, size)
+                  .isEqualTo(expected(theirs, query, size));
+            } catch (ReadFailureException e) {
+              // Cassandra cannot answer some groups over deleted ranges even in one page.
+              assertThat(query.text()).contains("GROUP BY");
+            }
           }
         }
       }

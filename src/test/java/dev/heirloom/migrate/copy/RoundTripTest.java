@@ -85,8 +85,12 @@ class RoundTripTest {
 
   private static void fill(HeirloomClient client) {
     TestServer.run(client, FAMILIES);
+    TestServer.cql(client, TABLES);
+    // A replica that has not heard of a table yet lets a write to it time out.
+    ServerProcess.awaitThat(
+        () -> client.call(Cassandra.Iface::describe_schema_versions).size() == 1);
     StringBuilder cells = new StringBuilder();
-    StringBuilder rows = new StringBuilder(TABLES);
+    StringBuilder rows = new StringBuilder();
     for (int i = 0; i < 100; i++) {
       int ttl = i % 3 == 0 ? TTL : 0;
       cells.append(
