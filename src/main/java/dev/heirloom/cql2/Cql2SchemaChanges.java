@@ -67,16 +67,15 @@ final class Cql2SchemaChanges {
     return change(
         null,
         (call, schema, keyspace) -> {
-          for (Table table : schema.keyspace(keyspace).tables().values()) {
-            List<Index> others =
-                table.indexes().stream().filter(index -> !index.name().equals(name)).toList();
-            if (others.size() < table.indexes().size()) {
-              return schema.alterTable(table.withIndexes(others));
-            }
+          Table table = schema.keyspace(keyspace).tableWithIndex(name).orElse(null);
+          if (table == null) {
+            throw invalid(
+                "Index '%s' could not be found in any of the column families of keyspace '%s'"
+                    .formatted(name, keyspace));
           }
-          throw invalid(
-              "Index '%s' could not be found in any of the column families of keyspace '%s'"
-                  .formatted(name, keyspace));
+          List<Index> others =
+              table.indexes().stream().filter(index -> !index.name().equals(name)).toList();
+          return schema.alterTable(table.withIndexes(others));
         });
   }
 

@@ -77,6 +77,10 @@ public final class RequestException extends RuntimeException {
     return new RequestException(Kind.INVALID, message);
   }
 
+  public static RequestException misconfigured(String message) {
+    return new RequestException(Kind.CONFIGURATION, message);
+  }
+
   public static RequestException alreadyExists(String keyspace, String table, String message) {
     return new RequestException(Kind.ALREADY_EXISTS, message, null, new Existing(keyspace, table));
   }

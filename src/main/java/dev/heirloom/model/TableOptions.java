@@ -1,5 +1,7 @@
 package dev.heirloom.model;
 
+import static dev.heirloom.model.RequestException.misconfigured;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -90,9 +92,5 @@ public record TableOptions(
           "Min compaction threshold (got %d) cannot be greater than max compaction threshold (got %d)"
               .formatted(minimum, maximum));
     }
-  }
-
-  private static RequestException misconfigured(String message) {
-    return new RequestException(RequestException.Kind.CONFIGURATION, message);
   }
 }

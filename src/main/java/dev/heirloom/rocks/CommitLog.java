@@ -184,8 +184,9 @@ class CommitLog implements Closeable {
       }
     }
     syncedFile = Segment.open(0, directory.resolve(SYNCED));
+    // Windows cannot open a directory.
     directoryChannel =
-        canSyncDirectories(directory) ? AsynchronousFileChannel.open(directory) : null;
+        Directories.isPosix(directory) ? AsynchronousFileChannel.open(directory) : null;
     released = segments.isEmpty() ? end : segments.firstKey();
     beginSegment(segments.isEmpty() ? end : end + 1);
     Directories.sync(directory);
@@ -405,10 +406,5 @@ class CommitLog implements Closeable {
 
   private static byte[] encodeSynced(long position) {
     return new ByteSink().putLong(position).putInt(checksum(Bytes.ofLong(position))).toArray();
-  }
-
-  /** Windows cannot open a directory. */
-  private static boolean canSyncDirectories(Path directory) {
-    return directory.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 }

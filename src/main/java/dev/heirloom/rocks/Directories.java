@@ -88,7 +88,7 @@ public final class Directories {
     }
   }
 
-  private static boolean isPosix(Path entry) {
+  static boolean isPosix(Path entry) {
     return Files.getFileAttributeView(entry, PosixFileAttributeView.class) != null;
   }
 }

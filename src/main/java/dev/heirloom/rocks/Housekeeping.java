@@ -1,5 +1,6 @@
 package dev.heirloom.rocks;
 
+import dev.heirloom.server.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -41,8 +42,7 @@ final class Housekeeping {
   }
 
   void loop(String name, Round chore) {
-    Thread thread = new Thread(() -> repeatUntilInterrupted(name, chore), "heirloom-" + name);
-    thread.setDaemon(true);
+    Thread thread = Threads.daemon(name, () -> repeatUntilInterrupted(name, chore));
     threads.add(thread);
     thread.start();
   }

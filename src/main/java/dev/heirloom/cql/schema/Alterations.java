@@ -1,6 +1,7 @@
 package dev.heirloom.cql.schema;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.model.RequestException.misconfigured;
 
 import dev.heirloom.cql.CqlTypes;
 import dev.heirloom.cql.parse.SchemaChange.ColumnDefinition;
@@ -104,7 +105,7 @@ final class Alterations {
     if (column.isClustering()
         ? !directed.keepsKeysOf(column.type())
         : !CqlTypes.isAssignable(column.type(), type)) {
-      throw OptionsReader.misconfigured(
+      throw misconfigured(
           "Cannot change %s from type %s to type %s: types are %s."
               .formatted(
                   name,

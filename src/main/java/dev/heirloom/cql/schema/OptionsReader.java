@@ -1,6 +1,7 @@
 package dev.heirloom.cql.schema;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.model.RequestException.misconfigured;
 
 import dev.heirloom.cql.parse.SchemaChange.Properties;
 import dev.heirloom.model.CqlOptions;
@@ -53,10 +54,6 @@ final class OptionsReader {
           ? misconfigured(String.valueOf(e.getMessage()))
           : e;
     }
-  }
-
-  static RequestException misconfigured(String message) {
-    return new RequestException(RequestException.Kind.CONFIGURATION, message);
   }
 
   private static TableOptions read(Properties properties, TableOptions old) {

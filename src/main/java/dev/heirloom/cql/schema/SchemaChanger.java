@@ -1,5 +1,7 @@
 package dev.heirloom.cql.schema;
 
+import static dev.heirloom.model.RequestException.misconfigured;
+
 import dev.heirloom.cql.Result;
 import dev.heirloom.cql.parse.SchemaChange;
 import dev.heirloom.cql.parse.SchemaChange.AddColumns;
@@ -111,7 +113,7 @@ public final class SchemaChanger {
               .findKeyspace(create.keyspace())
               .orElseThrow(
                   () ->
-                      OptionsReader.misconfigured(
+                      misconfigured(
                           "Cannot add table '%s' to non existing keyspace '%s'."
                               .formatted(name, create.keyspace())));
       Table table = NewTable.of(create, resolved(create.columns(), keyspace));
@@ -143,7 +145,7 @@ public final class SchemaChanger {
     }
     Properties properties = ((SetOptions) statement).properties();
     if (properties.constants().containsKey(OptionsReader.ID)) {
-      throw OptionsReader.misconfigured("Cannot alter table id.");
+      throw misconfigured("Cannot alter table id.");
     }
     return OptionsReader.apply(properties, table.stored());
   }
@@ -167,7 +169,7 @@ public final class SchemaChanger {
           create.keyspace(), "", "Cannot add existing keyspace \"" + create.keyspace() + "\"");
     }
     if (!create.properties().maps().containsKey(REPLICATION)) {
-      throw OptionsReader.misconfigured(
+      throw misconfigured(
           "Missing mandatory replication strategy class. Give replication, such as"
               + " {'class': 'SimpleStrategy', 'replication_factor': 1}");
     }
@@ -183,7 +185,7 @@ public final class SchemaChanger {
       Map<String, String> options = new HashMap<>(properties.maps().get(REPLICATION));
       String strategy = options.remove("class");
       if (strategy == null) {
-        throw OptionsReader.misconfigured("Missing replication strategy class");
+        throw misconfigured("Missing replication strategy class");
       }
       replication = OptionsReader.configuring(() -> Replication.requested(strategy, options));
     }
