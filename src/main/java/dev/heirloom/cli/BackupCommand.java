@@ -3,16 +3,11 @@ package dev.heirloom.cli;
 import dev.heirloom.rocks.Generations;
 import dev.heirloom.rocks.RocksMaintenance;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom backup}. */
 @Command(
@@ -24,9 +19,7 @@ import picocli.CommandLine.Spec;
       "  heirloom backup heirloom-data /backups/monday"
     })
 @SuppressWarnings("NullAway.Init")
-final class BackupCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+final class BackupCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "DIR", description = "The data directory.")
   Path directory;
 
@@ -45,26 +38,25 @@ final class BackupCommand implements Callable<Integer> {
   @Nullable Integer keep;
 
   @Override
-  public Integer call() throws IOException {
+  void run() throws IOException {
     if (keep != null && keep < 1) {
       throw new CommandFailure("--keep must be at least 1");
     }
-    PrintWriter out = spec.commandLine().getOut();
     Generations generations = new Generations(target);
     if (keep == null && !generations.exists()) {
       RocksMaintenance.backup(directory, target);
-      out.println("Copied " + directory + " to " + target);
+      out().println("Copied " + directory + " to " + target);
     } else {
       Generations.Added added =
           RocksMaintenance.backup(directory, generations, keep == null ? Integer.MAX_VALUE : keep);
-      out.printf(
-          "Added generation %s to %s. Bytes: %s, of which copied: %s. Generations deleted: %s%n",
-          added.generation().number(),
-          target,
-          added.generation().bytes(),
-          added.copiedBytes(),
-          added.pruned());
+      out()
+          .printf(
+              "Added generation %s to %s. Bytes: %s, of which copied: %s. Generations deleted: %s%n",
+              added.generation().number(),
+              target,
+              added.generation().bytes(),
+              added.copiedBytes(),
+              added.pruned());
     }
-    return ExitCode.OK;
   }
 }

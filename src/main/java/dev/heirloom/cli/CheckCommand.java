@@ -6,12 +6,8 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom check}. */
 @Command(
@@ -19,16 +15,13 @@ import picocli.CommandLine.Spec;
     description = "Verify the checksums, order and indexes of a backup or a stopped server's data.",
     footer = "%nExample:%n  heirloom check /backups/monday")
 @SuppressWarnings("NullAway.Init")
-final class CheckCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+final class CheckCommand extends Subcommand {
   @Parameters(paramLabel = "DIR", description = "A data directory, or a backup.")
   Path directory;
 
   @Override
-  public Integer call() throws IOException {
-    check(directory, spec.commandLine().getOut());
-    return ExitCode.OK;
+  void run() throws IOException {
+    check(directory, out());
   }
 
   static void check(Path directory, PrintWriter out) throws IOException {

@@ -3,9 +3,7 @@ package dev.heirloom.cli;
 import dev.heirloom.rocks.RocksMaintenance;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
 
 /** {@code heirloom compact}. */
@@ -14,13 +12,12 @@ import picocli.CommandLine.Parameters;
     description = "Rewrite a backup or a stopped server's data, so that it takes the least space.",
     footer = "%nExample:%n  heirloom compact /backups/monday")
 @SuppressWarnings("NullAway.Init")
-final class CompactCommand implements Callable<Integer> {
+final class CompactCommand extends Subcommand {
   @Parameters(paramLabel = "DIR", description = "The data directory.")
   Path directory;
 
   @Override
-  public Integer call() throws IOException {
+  void run() throws IOException {
     RocksMaintenance.compact(directory);
-    return ExitCode.OK;
   }
 }

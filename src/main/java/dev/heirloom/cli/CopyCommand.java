@@ -4,27 +4,20 @@ import dev.heirloom.bulk.Messages;
 import dev.heirloom.bulk.Throttle;
 import dev.heirloom.client.HeirloomException;
 import dev.heirloom.client.UnknownExpiry;
-import dev.heirloom.migrate.MoveException;
 import dev.heirloom.migrate.copy.Bookmarks;
 import dev.heirloom.migrate.copy.CopySettings;
 import dev.heirloom.migrate.copy.KeyspaceCopy;
 import dev.heirloom.migrate.copy.Tally;
 import dev.heirloom.thrift.ConsistencyLevel;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom copy}. */
 @Command(
@@ -39,9 +32,7 @@ import picocli.CommandLine.Spec;
     footer =
         "%nExample:%n  heirloom copy --from 127.0.0.1:9160 --to 127.0.0.1:9170 --keyspace Shop")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class CopyCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+final class CopyCommand extends Subcommand {
   @Option(
       names = {"-k", "--keyspace"},
       required = true,
@@ -110,15 +101,10 @@ final class CopyCommand implements Callable<Integer> {
   private long differences;
 
   @Override
-  public Integer call() throws IOException {
-    Ranges.require(spec, "--threads", threads, 1, Ranges.MOST_THREADS);
-    if (!(rate > 0)) {
-      throw new ParameterException(spec.commandLine(), "--rate must be above 0");
-    }
-    if (verify && prune) {
-      throw new ParameterException(
-          spec.commandLine(), "--verify writes nothing, so it takes no --prune");
-    }
+  void run() throws IOException {
+    checkThreads(threads);
+    require(rate > 0, "--rate must be above 0");
+    require(!(verify && prune), "--verify writes nothing, so it takes no --prune");
     CopySettings settings =
         new CopySettings(
             servers.source().withConsistency(consistency),
@@ -132,13 +118,15 @@ final class CopyCommand implements Callable<Integer> {
             unknownExpiry);
     try (progress;
         KeyspaceCopy copy = new KeyspaceCopy(settings, this::warn)) {
-      return verify ? verify(copy) : copy(copy, settings.job());
-    } catch (MoveException e) {
-      throw new CommandFailure(String.valueOf(e.getMessage()));
+      if (verify) {
+        verify(copy);
+      } else {
+        copy(copy, settings.job());
+      }
     }
   }
 
-  private int copy(KeyspaceCopy copy, UUID job) throws IOException {
+  private void copy(KeyspaceCopy copy, UUID job) throws IOException {
     Path file =
         state != null
             ? state
@@ -150,15 +138,14 @@ final class CopyCommand implements Callable<Integer> {
       throw new CommandFailure("the copy is unfinished, and can be run again: " + e.getMessage());
     }
     out().printf("Copied %s cells %s%n", cells, stopwatch.pace(cells));
-    return ExitCode.OK;
   }
 
-  private int verify(KeyspaceCopy copy) {
+  private void verify(KeyspaceCopy copy) {
     copy.verify(progress, this::report);
     out()
         .printf(
             "Compared %s cells: %s differences%n", cells, differences == 0 ? "no" : differences);
-    return differences == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+    failUnless(differences == 0);
   }
 
   private void report(Tally tally) {
@@ -170,10 +157,6 @@ final class CopyCommand implements Callable<Integer> {
   }
 
   private void warn(String warning) {
-    spec.commandLine().getErr().println(Messages.printable(warning));
-  }
-
-  private PrintWriter out() {
-    return spec.commandLine().getOut();
+    err().println(Messages.printable(warning));
   }
 }

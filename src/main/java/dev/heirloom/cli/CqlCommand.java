@@ -2,9 +2,7 @@ package dev.heirloom.cli;
 
 import dev.heirloom.shell.cql.CqlInterpreter;
 import java.io.IOException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -13,7 +11,7 @@ import picocli.CommandLine.Option;
     name = "cql",
     description = "Run CQL3 over Thrift, at a terminal or from a script, and print rows as tables.",
     footer = "%nExample:%n  echo 'SELECT cluster_name FROM system.local;' | heirloom cql")
-final class CqlCommand implements Callable<Integer> {
+final class CqlCommand extends Subcommand {
   @Mixin ShellOptions options = new ShellOptions();
 
   @Option(
@@ -22,8 +20,8 @@ final class CqlCommand implements Callable<Integer> {
   boolean cql2;
 
   @Override
-  public Integer call() throws IOException {
+  void run() throws IOException {
     options.run((connection, output) -> new CqlInterpreter(connection, output, cql2));
-    return options.refused == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+    failUnless(options.refused == 0);
   }
 }

@@ -11,20 +11,15 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
-import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom export}. */
 @Command(
@@ -35,9 +30,7 @@ import picocli.CommandLine.Spec;
     footer =
         "%nExample:%n  heirloom export cities.csv -k Tutorial --column-family CountryStateCity")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class ExportCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+final class ExportCommand extends Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "FILE",
@@ -62,17 +55,17 @@ final class ExportCommand implements Callable<Integer> {
   private long expiring;
 
   @Override
-  public Integer call() throws IOException {
+  void run() throws IOException {
     ConnectionSettings settings = source.settings();
     Stopwatch stopwatch = new Stopwatch();
     long cells = file.toString().equals("-") ? toStandardOutput(settings) : toFile(settings);
-    PrintWriter err = spec.commandLine().getErr();
-    err.printf("Exported %s cells from %s %s%n", cells, source.family, stopwatch.pace(cells));
+    err().printf("Exported %s cells from %s %s%n", cells, source.family, stopwatch.pace(cells));
     if (expiring > 0 && !times) {
-      err.printf(
-          "%s of them expire, which the file does not say. Give --times to keep that.%n", expiring);
+      err()
+          .printf(
+              "%s of them expire, which the file does not say. Give --times to keep that.%n",
+              expiring);
     }
-    return ExitCode.OK;
   }
 
   /** {@code System.out} would use the locale's encoding, and hide a full disk or a closed pipe. */

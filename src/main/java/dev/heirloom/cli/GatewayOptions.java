@@ -70,15 +70,12 @@ final class GatewayOptions {
   }
 
   /** For a tool, which works in the datacenter of the nodes that were named. */
-  GatewayStore connect() {
-    try {
-      return GatewayStore.connect(settings(null, System.getenv()));
-    } catch (IOException e) {
-      throw new CommandFailure(String.valueOf(e.getMessage()));
-    }
+  GatewayStore connect() throws IOException {
+    return GatewayStore.connect(settings(null, System.getenv()));
   }
 
-  ClusterSettings settings(@Nullable String datacenter, Map<String, String> environment) {
+  ClusterSettings settings(@Nullable String datacenter, Map<String, String> environment)
+      throws IOException {
     return new ClusterSettings(
         nodes,
         datacenter,
@@ -92,20 +89,10 @@ final class GatewayOptions {
     return tls || truststore != null || keystore != null;
   }
 
-  private SSLContext tlsContext(Map<String, String> environment) {
-    try {
-      return Keystore.context(
-          keystore == null
-              ? null
-              : new Keystore(
-                  keystore, Passwords.required(environment, KEYSTORE_PASSWORD, keystore)),
-          truststore == null
-              ? null
-              : new Keystore(
-                  truststore, Passwords.required(environment, TRUSTSTORE_PASSWORD, truststore)));
-    } catch (IOException e) {
-      throw new CommandFailure(String.valueOf(e.getMessage()));
-    }
+  private SSLContext tlsContext(Map<String, String> environment) throws IOException {
+    return Keystore.context(
+        Passwords.keystore(keystore, environment, KEYSTORE_PASSWORD),
+        Passwords.keystore(truststore, environment, TRUSTSTORE_PASSWORD));
   }
 
   /** A node's address, by default with the native transport's port. */

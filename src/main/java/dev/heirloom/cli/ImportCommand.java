@@ -1,6 +1,5 @@
 package dev.heirloom.cli;
 
-import dev.heirloom.migrate.MoveException;
 import dev.heirloom.migrate.importing.Import;
 import dev.heirloom.migrate.importing.TableCounts;
 import dev.heirloom.migrate.nodes.Findings;
@@ -15,16 +14,12 @@ import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom import}. */
 @Command(
@@ -37,11 +32,9 @@ import picocli.CommandLine.Spec;
     },
     footer = "%nExample:%n  heirloom import node1/data node2/data node3/data --data heirloom-data")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class ImportCommand implements Callable<Integer>, Findings {
+final class ImportCommand extends Subcommand implements Findings {
   private static final int LONGEST_MESSAGE = 2_000;
   private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
-
-  @Spec CommandSpec spec;
 
   @Parameters(
       arity = "1..*",
@@ -81,12 +74,10 @@ final class ImportCommand implements Callable<Integer>, Findings {
   private long files;
 
   @Override
-  public Integer call() throws IOException {
+  void run() throws IOException {
     Stopwatch stopwatch = new Stopwatch();
     try (progress) {
       importAll();
-    } catch (MoveException e) {
-      throw new CommandFailure(String.valueOf(e.getMessage()));
     }
     print("Read %s cells from %s files %s".formatted(cells, files, stopwatch.pace(cells)));
     print(
@@ -96,7 +87,6 @@ final class ImportCommand implements Callable<Integer>, Findings {
           "the import is incomplete: see the %s above"
               .formatted(problems == 1 ? "problem" : problems + " problems"));
     }
-    return ExitCode.OK;
   }
 
   private void importAll() throws IOException {
@@ -124,7 +114,7 @@ final class ImportCommand implements Callable<Integer>, Findings {
   public synchronized void problem(String message) {
     problems++;
     progress.close();
-    spec.commandLine().getErr().println(printable(message));
+    err().println(printable(message));
   }
 
   @Override
@@ -134,7 +124,7 @@ final class ImportCommand implements Callable<Integer>, Findings {
 
   private synchronized void print(String line) {
     progress.close();
-    spec.commandLine().getOut().println(line);
+    out().println(line);
   }
 
   /** Messages quote the files, and a damaged one can hold anything. */

@@ -4,15 +4,11 @@ import dev.heirloom.csv.CsvLoader;
 import dev.heirloom.csv.CsvMapping;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom load}. */
 @Command(
@@ -31,9 +27,7 @@ import picocli.CommandLine.Spec;
       "  heirloom load users.csv -k Shop --column-family Users --key id"
     })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class LoadCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+final class LoadCommand extends Subcommand {
   @Parameters(paramLabel = "FILE", description = "The CSV file, or - for standard input.")
   Path file;
 
@@ -101,8 +95,8 @@ final class LoadCommand implements Callable<Integer> {
   @Mixin LoadFormatOptions format;
 
   @Override
-  public Integer call() throws IOException {
-    Ranges.require(spec, "--threads", threads, 1, Ranges.MOST_THREADS);
+  void run() throws IOException {
+    checkThreads(threads);
     CsvMapping mapping =
         new CsvMapping()
             .rowKey(rowKey)
@@ -124,9 +118,8 @@ final class LoadCommand implements Callable<Integer> {
       loader.progress(progress);
       result = file.toString().equals("-") ? loader.load(System.in) : loader.load(file);
     }
-    result.problems().forEach(spec.commandLine().getErr()::println);
-    spec.commandLine()
-        .getOut()
+    result.problems().forEach(err()::println);
+    out()
         .printf(
             "Loaded %s cells from %s records into %s %s%s%n",
             result.cells(),
@@ -134,6 +127,5 @@ final class LoadCommand implements Callable<Integer> {
             target.family,
             stopwatch.pace(result.cells()),
             skipBad == null ? "" : "; saved " + result.skipped() + " bad records in " + skipBad);
-    return ExitCode.OK;
   }
 }

@@ -3,8 +3,10 @@ package dev.heirloom.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.migrate.MoveException;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.syntax.Texts;
+import dev.heirloom.testkit.SetUpFile;
 import dev.heirloom.type.InvalidValueException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -55,7 +57,9 @@ public final class Main {
           HeirloomException.class,
           IOException.class,
           InvalidValueException.class,
-          RequestException.class);
+          MoveException.class,
+          RequestException.class,
+          SetUpFile.Failure.class);
 
   // There is no -h for help: cassandra-cli's users know it as the host.
   @Option(

@@ -1,5 +1,7 @@
 package dev.heirloom.cli;
 
+import dev.heirloom.tls.Keystore;
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,12 @@ final class Passwords {
       throw new CommandFailure("set " + variable + " to the password of " + owner);
     }
     return password;
+  }
+
+  /** A server's keystore or truststore with its password, if a file was given. */
+  static @Nullable Keystore keystore(
+      @Nullable Path file, Map<String, String> environment, String variable) {
+    return file == null ? null : new Keystore(file, required(environment, variable, file));
   }
 
   /** For a tool: as given, or else from the environment, or else from a prompt. */

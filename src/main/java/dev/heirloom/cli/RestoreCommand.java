@@ -3,17 +3,11 @@ package dev.heirloom.cli;
 import dev.heirloom.rocks.Generations;
 import dev.heirloom.rocks.RocksMaintenance;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom restore}. */
 @Command(
@@ -25,9 +19,7 @@ import picocli.CommandLine.Spec;
       "  heirloom restore /backups/nightly heirloom-data --generation 12"
     })
 @SuppressWarnings("NullAway.Init")
-final class RestoreCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+final class RestoreCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "BACKUP", description = "What `heirloom backup` wrote.")
   Path backup;
 
@@ -45,24 +37,21 @@ final class RestoreCommand implements Callable<Integer> {
   boolean list;
 
   @Override
-  public Integer call() throws IOException {
-    if (list == (directory != null)) {
-      throw new ParameterException(spec.commandLine(), "Give either DIR or --list.");
-    }
-    PrintWriter out = spec.commandLine().getOut();
+  void run() throws IOException {
+    require(list == (directory == null), "Give either DIR or --list.");
     Generations generations = new Generations(backup);
     if (directory == null) {
-      generations.describe().forEach(out::println);
+      generations.describe().forEach(out()::println);
     } else if (generation == null && !generations.exists()) {
       RocksMaintenance.restore(backup, directory);
-      out.println("Restored " + backup + " to " + directory);
+      out().println("Restored " + backup + " to " + directory);
     } else {
       Generations.Generation restored =
           generations.restore(generation == null ? generations.newest() : generation, directory);
-      out.printf(
-          "Restored generation %s, taken at %s, to %s%n",
-          restored.number(), restored.taken(), directory);
+      out()
+          .printf(
+              "Restored generation %s, taken at %s, to %s%n",
+              restored.number(), restored.taken(), directory);
     }
-    return ExitCode.OK;
   }
 }

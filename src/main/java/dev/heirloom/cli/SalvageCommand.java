@@ -2,15 +2,10 @@ package dev.heirloom.cli;
 
 import dev.heirloom.rocks.Salvage;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom salvage}. */
 @Command(
@@ -18,9 +13,7 @@ import picocli.CommandLine.Spec;
     description = "Save what is sound in a damaged data directory, and say what is not.",
     footer = "%nExample:%n  heirloom salvage heirloom-data saved-data")
 @SuppressWarnings("NullAway.Init")
-final class SalvageCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+final class SalvageCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "DIR", description = "The damaged one, which is only read.")
   Path directory;
 
@@ -28,15 +21,13 @@ final class SalvageCommand implements Callable<Integer> {
   Path target;
 
   @Override
-  public Integer call() throws IOException {
-    PrintWriter out = spec.commandLine().getOut();
+  void run() throws IOException {
     List<String> losses = Salvage.run(directory, target);
-    losses.forEach(out::println);
-    CheckCommand.check(target, out);
+    losses.forEach(out()::println);
+    CheckCommand.check(target, out());
     if (!losses.isEmpty()) {
       throw new CommandFailure(target + " can be served, but may lack what is listed above");
     }
-    out.println("Nothing was lost.");
-    return ExitCode.OK;
+    out().println("Nothing was lost.");
   }
 }

@@ -77,8 +77,6 @@ final class ScriptedSchema {
     try (Heirloom server = Heirloom.builder().directory(directory).start();
         HeirloomClient client = HeirloomClient.connect(server.host(), server.port())) {
       statements.accept(client);
-    } catch (SetUpFile.Failure e) {
-      throw new CommandFailure(Texts.describe(e));
     }
   }
 }

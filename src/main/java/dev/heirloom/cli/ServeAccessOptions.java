@@ -38,10 +38,7 @@ final class ServeAccessOptions {
   }
 
   @Nullable SSLContext tls() throws IOException {
-    if (keystore == null) {
-      return null;
-    }
-    String password = Passwords.required(System.getenv(), PASSWORD_VARIABLE, keystore);
-    return Keystore.context(new Keystore(keystore, password), null);
+    Keystore identity = Passwords.keystore(keystore, System.getenv(), PASSWORD_VARIABLE);
+    return identity == null ? null : Keystore.context(identity, null);
   }
 }

@@ -6,7 +6,6 @@ import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.Topology;
 import dev.heirloom.wiring.Server;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -17,15 +16,11 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 import picocli.CommandLine.TypeConversionException;
 
 /** {@code heirloom serve}. */
@@ -37,9 +32,7 @@ import picocli.CommandLine.TypeConversionException;
     sortOptions = false,
     preprocessor = ServeConfiguration.class)
 @SuppressWarnings("NullAway.Init")
-final class ServeCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+final class ServeCommand extends Subcommand {
   @Option(
       names = ServeConfiguration.OPTION,
       paramLabel = "FILE",
@@ -117,11 +110,11 @@ final class ServeCommand implements Callable<Integer> {
   @Mixin ServeTemporaryOptions temporary;
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  void run() throws IOException, InterruptedException {
     temporary.check(spec);
     if (temporary.isChosen) {
-      temporary.serve(this::temporarySettings, spec.commandLine().getOut());
-      return ExitCode.OK;
+      temporary.serve(this::temporarySettings, out());
+      return;
     }
     refuseToShadowCassandra();
     Server.Settings settings =
@@ -140,7 +133,6 @@ final class ServeCommand implements Callable<Integer> {
       announce(server, metrics);
       stop.await();
     }
-    return ExitCode.OK;
   }
 
   /** A gateway that took a stopped node's address would end up forwarding to itself. */
@@ -185,20 +177,22 @@ final class ServeCommand implements Callable<Integer> {
   }
 
   private void announce(Server server, @Nullable MetricsEndpoint metrics) {
-    PrintWriter out = spec.commandLine().getOut();
     if (metrics != null) {
-      out.println("Metrics are at " + metrics.url());
+      out().println("Metrics are at " + metrics.url());
     }
     server
         .nativeAddress()
         .ifPresent(
             cql ->
-                out.printf(
-                    "CQL's native protocol is on %s:%s%n", listen.getHostAddress(), cql.getPort()));
-    out.printf(
-        "Heirloom is serving %s on %s:%s%n",
-        server.backend().describe(), listen.getHostAddress(), server.address().getPort());
-    out.flush();
+                out()
+                    .printf(
+                        "CQL's native protocol is on %s:%s%n",
+                        listen.getHostAddress(), cql.getPort()));
+    out()
+        .printf(
+            "Heirloom is serving %s on %s:%s%n",
+            server.backend().describe(), listen.getHostAddress(), server.address().getPort());
+    out().flush();
   }
 
   static final class ReleaseName implements ITypeConverter<Topology.CassandraRelease> {

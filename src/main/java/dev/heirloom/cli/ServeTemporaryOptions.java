@@ -81,7 +81,7 @@ final class ServeTemporaryOptions {
       out.println(control.announcement());
       out.flush();
       stop.await();
-    } catch (SetUpFile.Failure | IllegalArgumentException e) {
+    } catch (IllegalArgumentException e) {
       throw new CommandFailure(Texts.describe(e));
     }
   }

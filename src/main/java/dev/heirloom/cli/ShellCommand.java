@@ -4,9 +4,7 @@ import dev.heirloom.shell.classic.ClassicInterpreter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -15,7 +13,7 @@ import picocli.CommandLine.Option;
     name = "shell",
     description = "Run cassandra-cli's statements, at a terminal or from a script.",
     footer = "%nExample:%n  heirloom shell -h 127.0.0.1 -p 9160 -f cli/tutorial.cli")
-final class ShellCommand implements Callable<Integer> {
+final class ShellCommand extends Subcommand {
   @Mixin ShellOptions options = new ShellOptions();
 
   // Scripts that called cassandra-cli pass these. They never changed what a statement did.
@@ -28,8 +26,7 @@ final class ShellCommand implements Callable<Integer> {
   List<String> ignoredOptions = new ArrayList<>();
 
   @Override
-  public Integer call() throws IOException {
+  void run() throws IOException {
     options.run(ClassicInterpreter::new);
-    return ExitCode.OK;
   }
 }

@@ -3,15 +3,10 @@ package dev.heirloom.cli;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.gateway.ClusterSurvey;
 import dev.heirloom.gateway.GatewayStore;
-import dev.heirloom.migrate.MoveException;
 import dev.heirloom.migrate.upgrade.UpgradeCheck;
-import dev.heirloom.model.RequestException;
-import java.util.concurrent.Callable;
+import java.io.IOException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom upgrade-check}. */
 @Command(
@@ -26,31 +21,26 @@ import picocli.CommandLine.Spec;
     footer =
         "%nExamples:%n  heirloom upgrade-check --host 127.0.0.1 --port 9160%n  heirloom upgrade-check --cql 127.0.0.1")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class UpgradeCheckCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
+final class UpgradeCheckCommand extends Subcommand {
   @Mixin ConnectionOptions connection;
   @Mixin GatewayOptions cluster;
 
   @Override
-  public Integer call() {
+  void run() throws IOException {
     UpgradeCheck check = cluster.isChosen() ? checkThroughCql() : checkThroughThrift();
-    check.print(spec.commandLine().getOut());
-    return check.isSafe() ? ExitCode.OK : ExitCode.SOFTWARE;
+    check.print(out());
+    failUnless(check.isSafe());
   }
 
   private UpgradeCheck checkThroughThrift() {
     try (HeirloomClient client = connection.connect()) {
       return new UpgradeCheck(client);
-    } catch (MoveException e) {
-      throw new CommandFailure(String.valueOf(e.getMessage()));
     }
   }
 
-  private UpgradeCheck checkThroughCql() {
+  private UpgradeCheck checkThroughCql() throws IOException {
     try (GatewayStore store = cluster.connect()) {
       return new UpgradeCheck(ClusterSurvey.of(store), cluster.nodes.get(0).getHostString());
-    } catch (RequestException e) {
-      throw new CommandFailure(String.valueOf(e.getMessage()));
     }
   }
 }

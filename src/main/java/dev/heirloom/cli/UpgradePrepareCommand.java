@@ -3,14 +3,11 @@ package dev.heirloom.cli;
 import dev.heirloom.gateway.GatewayStore;
 import dev.heirloom.gateway.KeyspacePreparation;
 import dev.heirloom.model.RequestException;
+import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** {@code heirloom upgrade-prepare}. */
 @Command(
@@ -23,8 +20,7 @@ import picocli.CommandLine.Spec;
     },
     footer = "%nExample:%n  heirloom upgrade-prepare --cql 127.0.0.1 --keyspace Shop --apply")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class UpgradePrepareCommand implements Callable<Integer> {
-  @Spec CommandSpec spec;
+final class UpgradePrepareCommand extends Subcommand {
   @Mixin GatewayOptions cluster;
 
   @Option(
@@ -38,18 +34,16 @@ final class UpgradePrepareCommand implements Callable<Integer> {
   boolean apply;
 
   @Override
-  public Integer call() {
+  void run() throws IOException {
     if (!cluster.isChosen()) {
       throw new CommandFailure("name some of Cassandra's nodes with --cql");
     }
     try (GatewayStore store = cluster.connect()) {
-      return prepare(new KeyspacePreparation(store, keyspace, this::say));
-    } catch (RequestException e) {
-      throw new CommandFailure(String.valueOf(e.getMessage()));
+      prepare(new KeyspacePreparation(store, keyspace, this::say));
     }
   }
 
-  private int prepare(KeyspacePreparation preparation) {
+  private void prepare(KeyspacePreparation preparation) {
     List<String> plan = preparation.plan();
     List<String> leftOut = preparation.leftOut();
     plan.forEach(this::say);
@@ -59,7 +53,8 @@ final class UpgradePrepareCommand implements Callable<Integer> {
           "Every client must use a gateway by now: the nodes' own Thrift ports stop serving these families.");
       if (!apply) {
         say("Nothing was changed. Run this again with --apply to carry the plan out.");
-        return leftOut.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+        failUnless(leftOut.isEmpty());
+        return;
       }
       try {
         preparation.run();
@@ -73,11 +68,10 @@ final class UpgradePrepareCommand implements Callable<Integer> {
           "some families cannot be prepared; heirloom upgrade-check says what to do with them");
     }
     say(keyspace + " is ready for the upgrade.");
-    return ExitCode.OK;
   }
 
   private void say(String line) {
-    spec.commandLine().getOut().println(line);
-    spec.commandLine().getOut().flush();
+    out().println(line);
+    out().flush();
   }
 }

@@ -17,7 +17,7 @@ import picocli.CommandLine;
 
 class GatewayOptionsTest {
   @Test
-  void nodesHaveTheNativePortUnlessTheyNameOne() {
+  void nodesHaveTheNativePortUnlessTheyNameOne() throws Exception {
     assertThat(
             options("--cql=127.0.0.2, 127.0.0.3:9043,[::1]:9044").settings(null, Map.of()).nodes())
         .containsExactly(
@@ -34,7 +34,7 @@ class GatewayOptionsTest {
   }
 
   @Test
-  void thePasswordComesFromTheEnvironmentAndIsNeverShown() {
+  void thePasswordComesFromTheEnvironmentAndIsNeverShown() throws Exception {
     GatewayOptions options = options("--cql=127.0.0.1", "--cql-user=thrift");
     ClusterSettings settings = options.settings(null, Map.of("HEIRLOOM_CQL_PASSWORD", "sesame"));
 
@@ -54,7 +54,7 @@ class GatewayOptionsTest {
   }
 
   @Test
-  void theOtherOptionsNeedTheNodes() {
+  void theOtherOptionsNeedTheNodes() throws Exception {
     assertThat(options().isChosen()).isFalse();
     assertThatThrownBy(() -> options("--cql-user=thrift").isChosen()).hasMessageContaining("--cql");
   }
