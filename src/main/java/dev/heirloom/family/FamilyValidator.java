@@ -1,6 +1,7 @@
 package dev.heirloom.family;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.heirloom.model.Cell;
 import dev.heirloom.model.Change;
@@ -46,15 +47,8 @@ public record FamilyValidator(Table table) {
     return this;
   }
 
-  public Bytes key(@Nullable Bytes key) {
-    if (key == null || key.isEmpty()) {
-      throw invalid("Key may not be empty");
-    }
-
-    if (key.length() > Cell.LONGEST_NAME) {
-      throw invalid(
-          "Key length of " + key.length() + " is longer than maximum of " + Cell.LONGEST_NAME);
-    }
+  public Bytes key(@Nullable Bytes sent) {
+    Bytes key = Cell.checkKey(requireNonNullElse(sent, Bytes.EMPTY));
     table.keyType().validate(key);
     return key;
   }
@@ -170,10 +164,6 @@ public record FamilyValidator(Table table) {
     if (ttl <= 0) {
       throw invalid("ttl must be positive");
     }
-    if (ttl > Cell.LONGEST_TTL) {
-      throw invalid(
-          "ttl is too large. requested (%d) maximum (%d)".formatted(ttl, Cell.LONGEST_TTL));
-    }
-    return ttl;
+    return Cell.checkTtl(ttl);
   }
 }

@@ -1,5 +1,7 @@
 package dev.heirloom.model;
 
+import static dev.heirloom.model.RequestException.invalid;
+
 import dev.heirloom.type.Bytes;
 
 /**
@@ -22,6 +24,25 @@ public record Cell(Bytes name, Bytes value, long timestamp, int ttl, long expire
   /** A cell that does not expire. */
   public Cell(Bytes name, Bytes value, long timestamp) {
     this(name, value, timestamp, 0, NEVER);
+  }
+
+  /** Refuses a row key that is empty or too long. */
+  public static Bytes checkKey(Bytes key) {
+    if (key.isEmpty()) {
+      throw invalid("Key may not be empty");
+    }
+    if (key.length() > LONGEST_NAME) {
+      throw invalid("Key length of " + key.length() + " is longer than maximum of " + LONGEST_NAME);
+    }
+    return key;
+  }
+
+  /** Refuses a TTL that is too long. */
+  public static int checkTtl(int ttl) {
+    if (ttl > LONGEST_TTL) {
+      throw invalid("ttl is too large. requested (%d) maximum (%d)".formatted(ttl, LONGEST_TTL));
+    }
+    return ttl;
   }
 
   public boolean isLiveAt(long epochSecond) {

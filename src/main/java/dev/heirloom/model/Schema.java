@@ -1,6 +1,7 @@
 package dev.heirloom.model;
 
 import static dev.heirloom.model.RequestException.invalid;
+import static dev.heirloom.model.RequestException.misconfigured;
 
 import dev.heirloom.type.UserType;
 import java.util.Collections;
@@ -72,6 +73,11 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
     return findKeyspace(name).orElseThrow(() -> invalid("Keyspace '" + name + "' does not exist"));
   }
 
+  public Keyspace keyspaceForNewTable(String name, String table) {
+    String refusal = "Cannot add table '%s' to non existing keyspace '%s'.";
+    return findKeyspace(name).orElseThrow(() -> misconfigured(refusal.formatted(table, name)));
+  }
+
   public Table table(String keyspace, String name) {
     Table table = keyspace(keyspace).tables().get(name);
     if (table == null) {
@@ -103,8 +109,7 @@ public record Schema(UUID version, Map<String, Keyspace> userKeyspaces) {
     SchemaRules.checkModifiable(name);
     Map<String, Keyspace> changed = new TreeMap<>(userKeyspaces);
     if (changed.remove(name) == null) {
-      throw new RequestException(
-          RequestException.Kind.CONFIGURATION, "Cannot drop non existing keyspace '" + name + "'.");
+      throw misconfigured("Cannot drop non existing keyspace '" + name + "'.");
     }
     return new Schema(version, changed);
   }

@@ -50,10 +50,6 @@ public record Topology(Ring ring, Settings settings) {
             CassandraRelease.V2_2);
   }
 
-  public String clusterName() {
-    return settings.clusterName();
-  }
-
   public Partitioner partitioner() {
     return ring.partitioner();
   }
@@ -71,15 +67,6 @@ public record Topology(Ring ring, Settings settings) {
     boolean isSettled =
         settings.datacenter() != null || named.isEmpty() || named.contains(datacenter());
     return isSettled ? datacenter() : named.get(0);
-  }
-
-  public String rack() {
-    return settings.rack();
-  }
-
-  /** The release of Cassandra whose answers Thrift clients get. */
-  public CassandraRelease release() {
-    return settings.release();
   }
 
   /** This server's address, for a client that reached it at {@code reached}. */

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  * Writes the results of reads in Thrift's binary protocol, straight from a store's cursors. Going
  * through the generated structs gives the same bytes at four times the cost. Field ids are the
  * IDL's.
+ *
+ * @param ttlClock if present, a cell's TTL is the time that it has left, and not as it was written
  */
-final class CellWriter {
+record CellWriter(ByteSink out, @Nullable Timestamps ttlClock) {
   private static final int SUCCESS = 0;
 
   // The fields of ColumnOrSuperColumn.
@@ -28,15 +30,6 @@ final class CellWriter {
 
   private static final int FIELD_HEADER_BYTES = 3;
   private static final int STOP_BYTES = 1;
-
-  private final ByteSink out;
-  private final @Nullable Timestamps ttlClock;
-
-  /** With a clock, a cell's TTL is the time that it has left. Without, it is as it was written. */
-  CellWriter(ByteSink out, @Nullable Timestamps ttlClock) {
-    this.ttlClock = ttlClock;
-    this.out = out;
-  }
 
   /** Writes a result of one {@code ColumnOrSuperColumn}, and says whether there was one. */
   boolean oneColumn(Cursor<Cell> cells, SliceQuery query) {

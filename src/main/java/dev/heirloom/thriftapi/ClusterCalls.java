@@ -8,9 +8,14 @@ import dev.heirloom.model.Replication;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.Token;
 import dev.heirloom.store.Catalog;
+import dev.heirloom.store.Ring;
 import dev.heirloom.store.Topology;
+import dev.heirloom.thrift.Cassandra.describe_local_ring_args;
+import dev.heirloom.thrift.Cassandra.describe_ring_args;
+import dev.heirloom.thrift.Cassandra.describe_schema_versions_args;
 import dev.heirloom.thrift.Cassandra.describe_splits_args;
 import dev.heirloom.thrift.Cassandra.describe_splits_ex_args;
+import dev.heirloom.thrift.Cassandra.describe_token_map_args;
 import dev.heirloom.thrift.CfSplit;
 import dev.heirloom.thrift.EndpointDetails;
 import dev.heirloom.thrift.TokenRange;
@@ -24,21 +29,26 @@ import java.util.stream.Stream;
 record ClusterCalls(Catalog catalog, Topology topology) {
   static final String SNITCH = "org.apache.cassandra.locator.SimpleSnitch";
 
-  Map<String, List<String>> schemaVersions(ThriftSession session) {
+  Map<String, List<String>> schemaVersions(
+      ThriftSession session, describe_schema_versions_args args) {
     return Map.of(catalog.schema().version().toString(), topology.endpoints(session.local()));
   }
 
-  List<TokenRange> ring(ThriftSession session, String keyspace) {
-    Keyspace found =
-        catalog
-            .schema()
-            .findKeyspace(keyspace)
-            .orElseThrow(() -> invalid("No such keyspace: " + keyspace));
-    if (found.replication().equals(Replication.LOCAL)) {
-      throw invalid("There is no ring for the keyspace: " + keyspace);
+  List<TokenRange> localRing(ThriftSession session, describe_local_ring_args args) {
+    return ring(session, new describe_ring_args(args.keyspace));
+  }
+
+  List<TokenRange> ring(ThriftSession session, describe_ring_args args) {
+    Keyspace keyspace = catalog.schema().findKeyspace(args.keyspace).orElse(null);
+    if (keyspace == null) {
+      throw invalid("No such keyspace: " + args.keyspace);
+    }
+
+    if (keyspace.replication().equals(Replication.LOCAL)) {
+      throw invalid("There is no ring for the keyspace: " + args.keyspace);
     }
     List<String> endpoints = topology.endpoints(session.local());
-    List<String> tokens = List.copyOf(tokenMap(session).keySet());
+    List<String> tokens = List.copyOf(topology.tokenOwners(session.local()).keySet());
     int servers = endpoints.size();
     List<TokenRange> ranges = new ArrayList<>();
     for (int i = 0; i < servers; i++) {
@@ -47,22 +57,22 @@ record ClusterCalls(Catalog catalog, Topology topology) {
       ranges.add(
           new TokenRange(tokens.get((i + servers - 1) % servers), tokens.get(i), ownerFirst)
               .setRpc_endpoints(ownerFirst)
-              .setEndpoint_details(ownerFirst.stream().map(host -> details(host, found)).toList()));
+              .setEndpoint_details(
+                  ownerFirst.stream().map(host -> details(host, keyspace)).toList()));
     }
     return ranges;
   }
 
-  Map<String, String> tokenMap(ThriftSession session) {
+  Map<String, String> tokenMap(ThriftSession session, describe_token_map_args args) {
     return topology.tokenOwners(session.local());
   }
 
   /** The start of the range, and then the end of each split. */
   List<String> splitTokens(ThriftSession session, describe_splits_args args) {
-    List<CfSplit> splits =
-        splits(
-            session,
-            new describe_splits_ex_args(
-                args.cfName, args.start_token, args.end_token, args.keys_per_split));
+    var request =
+        new describe_splits_ex_args(
+            args.cfName, args.start_token, args.end_token, args.keys_per_split);
+    List<CfSplit> splits = splits(session, request);
     return Stream.concat(
             Stream.of(splits.get(0).start_token), splits.stream().map(CfSplit::getEnd_token))
         .toList();
@@ -73,23 +83,21 @@ record ClusterCalls(Catalog catalog, Topology topology) {
     if (args.keys_per_split <= 0) {
       throw invalid("keys_per_split must be positive");
     }
-    Partitioner partitioner = topology.partitioner();
-    KeyRanges ranges = new KeyRanges(partitioner);
+    KeyRanges ranges = new KeyRanges(topology.partitioner());
     Token start = ranges.token(args.start_token);
-    return topology
-        .ring()
-        .split(table, start, ranges.token(args.end_token), args.keys_per_split)
-        .stream()
-        .map(
-            split ->
-                new CfSplit(
-                    partitioner.format(split.start()),
-                    partitioner.format(split.end()),
-                    split.rows()))
+    Token end = ranges.token(args.end_token);
+    return topology.ring().split(table, start, end, args.keys_per_split).stream()
+        .map(this::describe)
         .toList();
   }
 
+  private CfSplit describe(Ring.Split split) {
+    Partitioner ring = topology.partitioner();
+    return new CfSplit(ring.format(split.start()), ring.format(split.end()), split.rows());
+  }
+
   private EndpointDetails details(String host, Keyspace keyspace) {
-    return new EndpointDetails(host, topology.datacenterOf(keyspace)).setRack(topology.rack());
+    return new EndpointDetails(host, topology.datacenterOf(keyspace))
+        .setRack(topology.settings().rack());
   }
 }

@@ -6,12 +6,8 @@ import dev.heirloom.cql2.Cql2Statement;
 import dev.heirloom.cql2.Cql2Statement.Answer;
 import dev.heirloom.cql2.Cql2Statement.AnswerRow;
 import dev.heirloom.cql2.Cql2Statement.Field;
-import dev.heirloom.store.Cursor;
-import dev.heirloom.thrift.Cassandra.execute_cql_query_result;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.CqlMetadata;
-import dev.heirloom.thrift.CqlResult;
-import dev.heirloom.thrift.CqlResultType;
 import dev.heirloom.thrift.CqlRow;
 import dev.heirloom.type.DataType;
 import java.util.TreeMap;
@@ -24,21 +20,14 @@ final class Cql2Results {
   private Cql2Results() {}
 
   static void write(Answer answer, Reply reply) throws TException {
-    if (!(answer instanceof Cql2Statement.Rows table)) {
-      reply.write(new execute_cql_query_result().setSuccess(new CqlResult(CqlResultType.VOID)));
-      return;
-    }
-    try (Cursor<AnswerRow> rows = table.rows()) {
-      TProtocol out = reply.beginResult();
-      beginField(execute_cql_query_result._Fields.SUCCESS, TType.STRUCT, out);
-      beginField(CqlResult._Fields.TYPE, TType.I32, out);
-      out.writeI32(CqlResultType.ROWS.getValue());
-      beginField(CqlResult._Fields.ROWS, TType.LIST, out);
-      reply.writeStructs(rows, out, row -> writeRow(row, out, reply));
-      beginField(CqlResult._Fields.SCHEMA, TType.STRUCT, out);
-      metadata(table.types()).write(out);
-      out.writeFieldStop();
-      out.writeFieldStop();
+    if (answer instanceof Cql2Statement.Rows table) {
+      CqlResults.writeRows(
+          table.rows(),
+          (row, out) -> writeRow(row, out, reply),
+          () -> metadata(table.types()),
+          reply);
+    } else {
+      CqlResults.writeVoid(reply);
     }
   }
 
@@ -46,7 +35,7 @@ final class Cql2Results {
     beginField(CqlRow._Fields.KEY, TType.STRING, out);
     out.writeBinary(row.key().toBuffer());
     beginField(CqlRow._Fields.COLUMNS, TType.LIST, out);
-    reply.writeStructs(row.columns(), out, field -> column(field).write(out));
+    reply.writeStructs(row.columns(), out, (field, same) -> column(field).write(same));
     out.writeFieldStop();
   }
 

@@ -5,6 +5,7 @@ import static dev.heirloom.thriftapi.Reply.beginField;
 
 import dev.heirloom.cql.Result;
 import dev.heirloom.store.Cursor;
+import dev.heirloom.thrift.Cassandra.execute_cql3_query_result;
 import dev.heirloom.thrift.Column;
 import dev.heirloom.thrift.CqlMetadata;
 import dev.heirloom.thrift.CqlResult;
@@ -19,8 +20,8 @@ import dev.heirloom.type.UserType;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.thrift.TException;
-import org.apache.thrift.protocol.TField;
 import org.apache.thrift.protocol.TProtocol;
 import org.apache.thrift.protocol.TType;
 import org.jspecify.annotations.Nullable;
@@ -31,27 +32,48 @@ import org.jspecify.annotations.Nullable;
  */
 final class CqlResults {
   private static final String NAME_TYPE = "UTF8Type";
-  private static final TField SUCCESS = new TField("success", TType.STRUCT, (short) 0);
 
   private CqlResults() {}
 
   static void write(Result result, CollectionForm form, Reply reply) throws TException {
-    TProtocol out = reply.beginResult();
-    out.writeFieldBegin(SUCCESS);
-    if (result instanceof Result.Rows table) {
-      try (Cursor<List<@Nullable Bytes>> rows = table.rows()) {
-        beginField(CqlResult._Fields.TYPE, TType.I32, out);
-        out.writeI32(CqlResultType.ROWS.getValue());
-        beginField(CqlResult._Fields.ROWS, TType.LIST, out);
-        writeRows(table.columns(), rows, form, out, reply);
-      }
-      beginField(CqlResult._Fields.SCHEMA, TType.STRUCT, out);
-      metadata(table.columns()).write(out);
-      out.writeFieldStop();
-    } else {
-      new CqlResult(CqlResultType.VOID).write(out);
+    if (!(result instanceof Result.Rows table)) {
+      writeVoid(reply);
+      return;
     }
-    out.writeFieldStop();
+    List<Result.Column> columns = table.columns();
+    List<Column> cells = columns.stream().map(column -> new Column(nameOf(column))).toList();
+    CqlRow row = new CqlRow(Bytes.EMPTY.toBuffer(), cells);
+    Reply.StructWriter<List<@Nullable Bytes>> writer =
+        (values, out) -> {
+          for (int i = 0; i < cells.size(); i++) {
+            cells.get(i).value = inForm(values.get(i), columns.get(i), form);
+          }
+          row.write(out);
+        };
+    writeRows(table.rows(), writer, () -> metadata(columns), reply);
+  }
+
+  /** All methods that answer a {@code CqlResult} give it the same field id. */
+  static void writeVoid(Reply reply) throws TException {
+    reply.write(new execute_cql3_query_result().setSuccess(new CqlResult(CqlResultType.VOID)));
+  }
+
+  /** Writes the rows and closes their cursor. The metadata is asked for after the last row. */
+  static <T> void writeRows(
+      Cursor<T> rows, Reply.StructWriter<T> writer, Supplier<CqlMetadata> metadata, Reply reply)
+      throws TException {
+    try (rows) {
+      TProtocol out = reply.beginResult();
+      beginField(execute_cql3_query_result._Fields.SUCCESS, TType.STRUCT, out);
+      beginField(CqlResult._Fields.TYPE, TType.I32, out);
+      out.writeI32(CqlResultType.ROWS.getValue());
+      beginField(CqlResult._Fields.ROWS, TType.LIST, out);
+      reply.writeStructs(rows, out, writer);
+      beginField(CqlResult._Fields.SCHEMA, TType.STRUCT, out);
+      metadata.get().write(out);
+      out.writeFieldStop();
+      out.writeFieldStop();
+    }
   }
 
   /** Cassandra's name for a type. Over Thrift it does not say whether a user type is frozen. */
@@ -71,26 +93,6 @@ final class CqlResults {
     } catch (InvalidValueException e) {
       throw invalid("Column " + column.name() + " cannot be sent: " + e.getMessage());
     }
-  }
-
-  private static void writeRows(
-      List<Result.Column> columns,
-      Cursor<List<@Nullable Bytes>> rows,
-      CollectionForm form,
-      TProtocol out,
-      Reply reply)
-      throws TException {
-    List<Column> cells = columns.stream().map(column -> new Column(nameOf(column))).toList();
-    CqlRow row = new CqlRow(Bytes.EMPTY.toBuffer(), cells);
-    reply.writeStructs(
-        rows,
-        out,
-        values -> {
-          for (int i = 0; i < cells.size(); i++) {
-            cells.get(i).value = inForm(values.get(i), columns.get(i), form);
-          }
-          row.write(out);
-        });
   }
 
   private static CqlMetadata metadata(List<Result.Column> columns) {

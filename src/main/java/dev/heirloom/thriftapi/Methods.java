@@ -57,6 +57,7 @@ import dev.heirloom.thrift.Cassandra.truncate_args;
 import dev.heirloom.thrift.cassandraConstants;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.thrift.TBase;
 import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +74,7 @@ final class Methods {
     does(login_args.class, nothing(), calls::login);
     does(set_keyspace_args.class, nothing(), calls::setKeyspace);
     does(set_cql_version_args.class, nothing(), (session, args) -> session.chooseCql(args.version));
-    returns(
-        trace_next_query_args.class, anyUser(), (session, args) -> calls.traceNextQuery(session));
+    returns(trace_next_query_args.class, anyUser(), calls::traceNextQuery);
   }
 
   void addReads(ReadCalls reads, ScanCalls scans) {
@@ -101,66 +101,29 @@ final class Methods {
   }
 
   void addCluster(ClusterCalls calls) {
-    returns(
-        describe_cluster_name_args.class,
-        nothing(),
-        (session, args) -> calls.topology().clusterName());
-    returns(describe_version_args.class, nothing(), (session, args) -> cassandraConstants.VERSION);
-    returns(
-        describe_partitioner_args.class,
-        nothing(),
-        (session, args) -> calls.topology().partitioner().className());
-    returns(describe_snitch_args.class, nothing(), (session, args) -> ClusterCalls.SNITCH);
-    returns(
-        describe_schema_versions_args.class,
-        anyUser(),
-        (session, args) -> calls.schemaVersions(session));
-    returns(describe_token_map_args.class, anyUser(), (session, args) -> calls.tokenMap(session));
-    returns(
-        describe_ring_args.class,
-        anyRightOn(args -> args.keyspace),
-        (session, args) -> calls.ring(session, args.keyspace));
-    returns(
-        describe_local_ring_args.class,
-        anyRightOn(args -> args.keyspace),
-        (session, args) -> calls.ring(session, args.keyspace));
+    tells(describe_cluster_name_args.class, calls.topology().settings().clusterName());
+    tells(describe_version_args.class, cassandraConstants.VERSION);
+    tells(describe_partitioner_args.class, calls.topology().partitioner().className());
+    tells(describe_snitch_args.class, ClusterCalls.SNITCH);
+    returns(describe_schema_versions_args.class, anyUser(), calls::schemaVersions);
+    returns(describe_token_map_args.class, anyUser(), calls::tokenMap);
+    returns(describe_ring_args.class, anyRightOn(args -> args.keyspace), calls::ring);
+    returns(describe_local_ring_args.class, anyRightOn(args -> args.keyspace), calls::localRing);
     returns(describe_splits_args.class, right(READ), calls::splitTokens);
     returns(describe_splits_ex_args.class, right(READ), calls::splits);
   }
 
   void addSchema(SchemaCalls calls) {
+    returns(describe_keyspaces_args.class, anyUser(), calls::describeKeyspaces);
     returns(
-        describe_keyspaces_args.class,
-        anyUser(),
-        (session, args) -> calls.describeKeyspaces(session));
-    returns(
-        describe_keyspace_args.class,
-        anyRightOn(args -> args.keyspace),
-        (session, args) -> calls.describeKeyspace(args.keyspace));
-    returns(
-        system_add_keyspace_args.class,
-        rightOn(SCHEMA, args -> args.ks_def.name),
-        (session, args) -> calls.addKeyspace(args.ks_def));
-    returns(
-        system_update_keyspace_args.class,
-        rightOn(SCHEMA, args -> args.ks_def.name),
-        (session, args) -> calls.updateKeyspace(args.ks_def));
-    returns(
-        system_drop_keyspace_args.class,
-        rightOn(SCHEMA, args -> args.keyspace),
-        (session, args) -> calls.dropKeyspace(args.keyspace));
-    returns(
-        system_add_column_family_args.class,
-        rightOn(SCHEMA, args -> args.cf_def.keyspace),
-        (session, args) -> calls.addFamily(session, args.cf_def));
-    returns(
-        system_update_column_family_args.class,
-        rightOn(SCHEMA, args -> args.cf_def.keyspace),
-        (session, args) -> calls.updateFamily(args.cf_def));
-    returns(
-        system_drop_column_family_args.class,
-        right(SCHEMA),
-        (session, args) -> calls.dropFamily(session, args.column_family));
+        describe_keyspace_args.class, anyRightOn(args -> args.keyspace), calls::describeKeyspace);
+    defines(system_add_keyspace_args.class, args -> args.ks_def.name, calls::addKeyspace);
+    defines(system_update_keyspace_args.class, args -> args.ks_def.name, calls::updateKeyspace);
+    defines(system_drop_keyspace_args.class, args -> args.keyspace, calls::dropKeyspace);
+    defines(system_add_column_family_args.class, args -> args.cf_def.keyspace, calls::addFamily);
+    defines(
+        system_update_column_family_args.class, args -> args.cf_def.keyspace, calls::updateFamily);
+    returns(system_drop_column_family_args.class, right(SCHEMA), calls::dropFamily);
   }
 
   /** Which rights a statement needs depends on its text, so the engine checks them. */
@@ -186,7 +149,7 @@ final class Methods {
   /** Adds a method that writes its own answer, as the store yields it. */
   private <A extends TBase<A, ?>> void streams(
       Class<A> arguments, AccessRule<A> access, Method.Handler<A> handler) {
-    add(new Method<>(new Signature<>(arguments), access, handler));
+    add(new Signature<>(arguments), access, handler);
   }
 
   /** Adds a method that returns a value of the type in the IDL. */
@@ -194,11 +157,21 @@ final class Methods {
       Class<A> arguments, AccessRule<A> access, Producer<A> producer) {
     Signature<A> signature = new Signature<>(arguments);
     add(
-        new Method<>(
-            signature,
-            access,
-            (session, args, reply) ->
-                reply.write(signature.returning(producer.produce(session, args)))));
+        signature,
+        access,
+        (session, args, reply) ->
+            reply.write(signature.returning(producer.produce(session, args))));
+  }
+
+  /** Adds a method that anyone may call, and whose answer never changes. */
+  private <A extends TBase<A, ?>> void tells(Class<A> arguments, String fact) {
+    returns(arguments, nothing(), (session, args) -> fact);
+  }
+
+  /** Adds a method that needs the right to change the schema of the keyspace that it names. */
+  private <A extends TBase<A, ?>> void defines(
+      Class<A> arguments, Function<A, String> keyspace, Producer<A> producer) {
+    returns(arguments, rightOn(SCHEMA, keyspace), producer);
   }
 
   /** Adds a method that returns nothing. */
@@ -213,8 +186,9 @@ final class Methods {
         });
   }
 
-  private void add(Method<?> method) {
-    byName.put(method.name(), method);
+  private <A extends TBase<A, ?>> void add(
+      Signature<A> signature, AccessRule<A> access, Method.Handler<A> handler) {
+    byName.put(signature.name(), new Method<>(signature, access, handler));
   }
 
   @FunctionalInterface

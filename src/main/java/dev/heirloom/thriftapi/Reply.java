@@ -63,7 +63,7 @@ final class Reply {
     int countAt = sink.size() - Integer.BYTES;
     int count = 0;
     for (T item = items.next(); item != null; item = items.next()) {
-      writer.write(item);
+      writer.write(item, out);
       count++;
     }
     sink.setInt(countAt, count);
@@ -71,12 +71,7 @@ final class Reply {
 
   @FunctionalInterface
   interface StructWriter<T> {
-    void write(T item) throws TException;
-  }
-
-  /** Fills in a count that was not known at first. The offset is what {@link #size} was then. */
-  void setInt(int offset, int value) {
-    sink.setInt(start + offset, value);
+    void write(T item, TProtocol out) throws TException;
   }
 
   int size() {

@@ -26,14 +26,7 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** The methods that read rows in the order of the ring. */
-final class ScanCalls {
-  private final Store store;
-  private final KeyRanges ranges;
-
-  ScanCalls(Store store) {
-    this.store = store;
-    this.ranges = new KeyRanges(store.ring().partitioner());
-  }
+record ScanCalls(Store store, KeyRanges ranges) {
 
   void getRangeSlices(ThriftSession session, get_range_slices_args args, Reply reply)
       throws TException {

@@ -9,6 +9,14 @@ import dev.heirloom.model.Replication;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
 import dev.heirloom.store.Catalog;
+import dev.heirloom.thrift.Cassandra.describe_keyspace_args;
+import dev.heirloom.thrift.Cassandra.describe_keyspaces_args;
+import dev.heirloom.thrift.Cassandra.system_add_column_family_args;
+import dev.heirloom.thrift.Cassandra.system_add_keyspace_args;
+import dev.heirloom.thrift.Cassandra.system_drop_column_family_args;
+import dev.heirloom.thrift.Cassandra.system_drop_keyspace_args;
+import dev.heirloom.thrift.Cassandra.system_update_column_family_args;
+import dev.heirloom.thrift.Cassandra.system_update_keyspace_args;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.KsDef;
 import dev.heirloom.thrift.NotFoundException;
@@ -19,41 +27,32 @@ import java.util.function.UnaryOperator;
 /** The methods that describe and change the schema. Each change returns the new version. */
 record SchemaCalls(Catalog catalog) {
 
-  List<KsDef> describeKeyspaces(ThriftSession session) {
+  List<KsDef> describeKeyspaces(ThriftSession session, describe_keyspaces_args args) {
     return catalog.schema().keyspaces().stream()
         .filter(keyspace -> session.maySee(keyspace.name()))
         .map(SchemaCalls::describe)
         .toList();
   }
 
-  KsDef describeKeyspace(String name) throws NotFoundException {
-    return describe(catalog.schema().findKeyspace(name).orElseThrow(NotFoundException::new));
+  KsDef describeKeyspace(ThriftSession session, describe_keyspace_args args)
+      throws NotFoundException {
+    return describe(
+        catalog.schema().findKeyspace(args.keyspace).orElseThrow(NotFoundException::new));
   }
 
-  String addKeyspace(KsDef definition) {
+  String addKeyspace(ThriftSession session, system_add_keyspace_args args) {
+    KsDef definition = args.ks_def;
     for (CfDef family : definition.cf_defs) {
       if (!family.keyspace.equals(definition.name)) {
         throw invalid(
             "CfDef (" + family.name + ") had a keyspace definition that did not match KsDef");
       }
     }
-    return change(
-        schema -> {
-          Schema changed =
-              schema.createKeyspace(
-                  new Keyspace(
-                      definition.name,
-                      replication(definition),
-                      definition.durable_writes,
-                      Map.of()));
-          for (CfDef family : definition.cf_defs) {
-            changed = withNewFamily(changed, family);
-          }
-          return changed;
-        });
+    return change(schema -> withNewKeyspace(schema, definition));
   }
 
-  String updateKeyspace(KsDef definition) {
+  String updateKeyspace(ThriftSession session, system_update_keyspace_args args) {
+    KsDef definition = args.ks_def;
     if (!definition.cf_defs.isEmpty()) {
       throw invalid("Keyspace update must not contain any table definitions.");
     }
@@ -67,48 +66,50 @@ record SchemaCalls(Catalog catalog) {
         });
   }
 
-  String dropKeyspace(String name) {
-    return change(schema -> schema.dropKeyspace(name));
+  String dropKeyspace(ThriftSession session, system_drop_keyspace_args args) {
+    return change(schema -> schema.dropKeyspace(args.keyspace));
   }
 
-  String addFamily(ThriftSession session, CfDef definition) {
+  String addFamily(ThriftSession session, system_add_column_family_args args) {
     // Cassandra insists on a chosen keyspace, though the definition names its own.
     session.keyspace();
-    return change(schema -> withNewFamily(schema, definition));
+    return change(schema -> withNewFamily(schema, args.cf_def));
   }
 
-  String updateFamily(CfDef definition) {
-    return change(
-        schema -> {
-          Table old = schema.table(definition.keyspace, definition.name);
-          if (old.layout() == Layout.CQL) {
-            throw invalid(
-                "Cannot modify CQL3 table %s as it may break the schema. Use ALTER TABLE instead."
-                    .formatted(old.name()));
-          }
-          return schema.alterTable(
-              CfDefs.toTable(definition, schema.keyspace(old.keyspace()), old));
-        });
+  String updateFamily(ThriftSession session, system_update_column_family_args args) {
+    return change(schema -> withChangedFamily(schema, args.cf_def));
   }
 
-  String dropFamily(ThriftSession session, String name) {
-    return change(schema -> schema.dropTable(session.keyspace(), name));
+  String dropFamily(ThriftSession session, system_drop_column_family_args args) {
+    return change(schema -> schema.dropTable(session.keyspace(), args.column_family));
   }
 
   private String change(UnaryOperator<Schema> change) {
     return catalog.change(change).version().toString();
   }
 
+  private static Schema withNewKeyspace(Schema schema, KsDef sent) {
+    Keyspace empty = new Keyspace(sent.name, replication(sent), sent.durable_writes, Map.of());
+    Schema changed = schema.createKeyspace(empty);
+    for (CfDef family : sent.cf_defs) {
+      changed = withNewFamily(changed, family);
+    }
+    return changed;
+  }
+
   private static Schema withNewFamily(Schema schema, CfDef definition) {
-    Keyspace keyspace =
-        schema
-            .findKeyspace(definition.keyspace)
-            .orElseThrow(
-                () ->
-                    invalid(
-                        "Cannot add table '%s' to non existing keyspace '%s'."
-                            .formatted(definition.name, definition.keyspace)));
+    Keyspace keyspace = schema.keyspaceForNewTable(definition.keyspace, definition.name);
     return schema.createTable(CfDefs.toTable(definition, keyspace, null));
+  }
+
+  private static Schema withChangedFamily(Schema schema, CfDef definition) {
+    Table old = schema.table(definition.keyspace, definition.name);
+    if (old.layout() == Layout.CQL) {
+      throw invalid(
+          "Cannot modify CQL3 table %s as it may break the schema. Use ALTER TABLE instead."
+              .formatted(old.name()));
+    }
+    return schema.alterTable(CfDefs.toTable(definition, schema.keyspace(old.keyspace()), old));
   }
 
   private static Replication replication(KsDef definition) {

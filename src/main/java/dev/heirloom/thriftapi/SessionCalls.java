@@ -8,11 +8,9 @@ import dev.heirloom.model.Timestamps;
 import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Catalog;
 import dev.heirloom.thrift.AuthenticationException;
-import dev.heirloom.thrift.Cassandra.execute_cql3_query_result;
 import dev.heirloom.thrift.Cassandra.login_args;
 import dev.heirloom.thrift.Cassandra.set_keyspace_args;
-import dev.heirloom.thrift.CqlResult;
-import dev.heirloom.thrift.CqlResultType;
+import dev.heirloom.thrift.Cassandra.trace_next_query_args;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Uuids;
 import java.nio.ByteBuffer;
@@ -55,7 +53,7 @@ record SessionCalls(Catalog catalog, Authenticator authenticator, Timestamps tim
     session.useKeyspace(args.keyspace);
   }
 
-  ByteBuffer traceNextQuery(ThriftSession session) {
+  ByteBuffer traceNextQuery(ThriftSession session, trace_next_query_args args) {
     UUID id = Uuids.timeBased(timestamps.next());
     session.traceNextCall(id);
     return Uuids.toBytes(id).toBuffer();
@@ -70,7 +68,7 @@ record SessionCalls(Catalog catalog, Authenticator authenticator, Timestamps tim
       return false;
     }
     session.countTtlsDownBy(timestamps);
-    reply.write(new execute_cql3_query_result().setSuccess(new CqlResult(CqlResultType.VOID)));
+    CqlResults.writeVoid(reply);
     return true;
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the Thrift API from a store, for any number of connections. */
 public final class ThriftApi implements Protocol {
-  private final Methods methods;
+  private final Methods methods = new Methods();
   private final Services services;
   private final ThrottledLog traces = new ThrottledLog(Trace.class);
   private final ThriftErrors failures = new ThriftErrors(new ThrottledLog(ThriftApi.class));
@@ -23,16 +23,18 @@ public final class ThriftApi implements Protocol {
   public ThriftApi(Services services) {
     Store store = services.store();
     this.services = services;
-    this.methods = new Methods();
+
     SessionCalls sessions =
         new SessionCalls(store.catalog(), services.authenticator(), services.clock());
     methods.addSession(sessions);
-    methods.addReads(new ReadCalls(store), new ScanCalls(store));
+    methods.addReads(
+        new ReadCalls(store), new ScanCalls(store, new KeyRanges(store.ring().partitioner())));
     methods.addWrites(new WriteCalls(store, services.clock()));
     methods.addCluster(new ClusterCalls(store.catalog(), services.topology()));
     methods.addSchema(new SchemaCalls(store.catalog()));
     CqlCalls cql3 =
-        new CqlCalls(services.engine(), services.limits(), services.topology().release());
+        new CqlCalls(
+            services.engine(), services.limits(), services.topology().settings().release());
     methods.addCql(cql3, sessions);
     methods.addCql2(new Cql2Calls(services, cql3));
   }

@@ -10,6 +10,7 @@ import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksStore;
 import dev.heirloom.store.Store;
 import dev.heirloom.store.Topology;
+import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.EndpointDetails;
 import dev.heirloom.thrift.KsDef;
 import dev.heirloom.thrift.TokenRange;
@@ -98,13 +99,13 @@ class ClusterCallsTest {
           new ThriftSession(
               store.catalog(), InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress());
 
-      assertThat(calls.ring(session, "system_auth"))
+      assertThat(calls.ring(session, new Cassandra.describe_ring_args("system_auth")))
           .extracting(
               TokenRange::getStart_token, TokenRange::getEnd_token, TokenRange::getEndpoints)
           .containsExactly(
               tuple(second, first, List.of("a.example", "b.example")),
               tuple(first, second, List.of("b.example", "a.example")));
-      assertThat(calls.tokenMap(session))
+      assertThat(calls.tokenMap(session, new Cassandra.describe_token_map_args()))
           .isEqualTo(Map.of(first, "a.example", second, "b.example"));
     }
   }

@@ -241,11 +241,7 @@ final class ModificationPlan {
     if (seconds < 0) {
       throw invalid("A TTL must be greater or equal to 0, but was " + seconds);
     }
-    if (seconds > Cell.LONGEST_TTL) {
-      throw invalid(
-          "ttl is too large. requested (%d) maximum (%d)".formatted(seconds, Cell.LONGEST_TTL));
-    }
-    return seconds;
+    return Cell.checkTtl(seconds);
   }
 
   private boolean isOnlyOfStatics() {

@@ -120,16 +120,7 @@ record Where(
     List<Bytes> keys(Scope scope) {
       List<Bytes> keys = new ArrayList<>();
       for (List<Bytes> parts : Combinations.of(all, scope)) {
-        Bytes key = table.key(parts);
-        keys.add(key);
-        if (key.isEmpty()) {
-          throw invalid("Key may not be empty");
-        }
-        if (key.length() > Cell.LONGEST_NAME) {
-          throw invalid(
-              "Key length of %d is longer than maximum of %d"
-                  .formatted(key.length(), Cell.LONGEST_NAME));
-        }
+        keys.add(Cell.checkKey(table.key(parts)));
       }
       return keys;
     }

@@ -108,14 +108,7 @@ public final class SchemaChanger {
     String name = statement.table().name();
     boolean exists = schema.findTable(statement.keyspace(), name).isPresent();
     if (statement instanceof CreateTable create) {
-      Keyspace keyspace =
-          schema
-              .findKeyspace(create.keyspace())
-              .orElseThrow(
-                  () ->
-                      misconfigured(
-                          "Cannot add table '%s' to non existing keyspace '%s'."
-                              .formatted(name, create.keyspace())));
+      Keyspace keyspace = schema.keyspaceForNewTable(create.keyspace(), name);
       Table table = NewTable.of(create, resolved(create.columns(), keyspace));
       return exists && create.ifNotExists() ? schema : schema.createTable(table);
     }

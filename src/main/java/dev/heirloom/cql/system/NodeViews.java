@@ -46,7 +46,7 @@ final class NodeViews {
     topology = facts.topology();
     schemaVersion = facts.schemaVersion();
     reached = reached(topology);
-    release = isNative ? CassandraRelease.V3_11 : topology.release();
+    release = isNative ? CassandraRelease.V3_11 : topology.settings().release();
   }
 
   static InetAddress reached(Topology topology) {
@@ -59,7 +59,7 @@ final class NodeViews {
     Map<String, Object> row = server(address, inet);
     row.put("bootstrapped", "COMPLETED");
     row.put("broadcast_address", inet);
-    row.put("cluster_name", topology.clusterName());
+    row.put("cluster_name", topology.settings().clusterName());
     row.put("cql_version", release.cqlVersion());
     row.put("listen_address", inet);
     row.put("partitioner", topology.partitioner().className());
@@ -86,7 +86,7 @@ final class NodeViews {
     Map<String, Object> row = new HashMap<>();
     row.put("data_center", topology.datacenter());
     row.put("host_id", UUID.nameUUIDFromBytes(Bytes.ofUtf8(address).toArray()));
-    row.put("rack", topology.rack());
+    row.put("rack", topology.settings().rack());
     row.put("release_version", release.version());
     row.put("rpc_address", inet);
     row.put("schema_version", schemaVersion);
