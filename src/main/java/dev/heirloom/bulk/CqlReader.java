@@ -6,6 +6,7 @@ import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.model.Timestamps;
+import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.ScalarType;
 import dev.heirloom.type.TupleType;
@@ -73,16 +74,16 @@ final class CqlReader implements TableReader {
   }
 
   @Override
-  public Feed<LiveCell> scan(RingShare share) {
+  public Cursor<LiveCell> scan(RingShare share) {
     return cells(cursor().scan(share, null));
   }
 
-  Feed<LiveCell> scanFrom(RingShare share, Bytes firstKey) {
+  Cursor<LiveCell> scanFrom(RingShare share, Bytes firstKey) {
     return cells(cursor().scan(share, table.keyParts(firstKey)));
   }
 
   @Override
-  public Feed<LiveCell> row(Bytes key) {
+  public Cursor<LiveCell> row(Bytes key) {
     return cells(cursor().partition(table.keyParts(key)));
   }
 
@@ -91,7 +92,7 @@ final class CqlReader implements TableReader {
   }
 
   /** Each row repeats its partition's static values, which are given only with the first. */
-  private Feed<LiveCell> cells(Feed<RowCursor.CqlRowRead> rows) {
+  private Cursor<LiveCell> cells(Cursor<RowCursor.CqlRowRead> rows) {
     AtomicReference<Bytes> partition = new AtomicReference<>(Bytes.EMPTY);
     return rows.flatMap(
         read -> {
@@ -104,7 +105,7 @@ final class CqlReader implements TableReader {
             cells.addAll(row.cells(Role.REGULAR));
           }
           cells.sort(Comparator.comparing(LiveCell::address, table.order(null)));
-          return Feed.over(cells);
+          return Cursor.over(cells);
         });
   }
 

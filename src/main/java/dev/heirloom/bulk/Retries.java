@@ -2,7 +2,6 @@ package dev.heirloom.bulk;
 
 import dev.heirloom.client.HeirloomException;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -33,24 +32,6 @@ public final class Retries {
           attempt.run();
           return attempt;
         });
-  }
-
-  /** A slice or a scan whose pages are retried. */
-  public static <T> Iterable<T> paging(Iterable<T> query) {
-    return () ->
-        new Iterator<>() {
-          private final Iterator<T> pages = query.iterator();
-
-          @Override
-          public boolean hasNext() {
-            return call(pages::hasNext);
-          }
-
-          @Override
-          public T next() {
-            return call(pages::next);
-          }
-        };
   }
 
   static void sleep(Duration pause) {

@@ -7,6 +7,7 @@ import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.bulk.cql.TableDefinition;
 import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
+import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -58,13 +59,13 @@ final class RowCursor {
             .collect(joining(", "));
   }
 
-  Feed<CqlRowRead> partition(List<Bytes> partitionKey) {
+  Cursor<CqlRowRead> partition(List<Bytes> partitionKey) {
     steps.add(under(partitionKey));
-    return new Feed<>(this::next);
+    return this::next;
   }
 
   /** Reads a share, or its rest from a partition on. */
-  Feed<CqlRowRead> scan(RingShare scanned, @Nullable List<Bytes> firstPartition) {
+  Cursor<CqlRowRead> scan(RingShare scanned, @Nullable List<Bytes> firstPartition) {
     share = scanned;
     if (firstPartition != null) {
       steps.add(from(scanned, ">=", firstPartition));
@@ -74,7 +75,7 @@ final class RowCursor {
       Bytes after = scanned.ring().toValue(scanned.after());
       steps.add(within(scanned, List.of(token() + " > ?"), List.of(after)));
     }
-    return new Feed<>(this::next);
+    return this::next;
   }
 
   private @Nullable CqlRowRead next() {

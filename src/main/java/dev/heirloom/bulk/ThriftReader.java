@@ -9,6 +9,7 @@ import dev.heirloom.client.HeirloomException;
 import dev.heirloom.client.Pager;
 import dev.heirloom.client.ScannedRow;
 import dev.heirloom.client.ThriftCall;
+import dev.heirloom.store.Cursor;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.thrift.ColumnOrSuperColumn;
 import dev.heirloom.thrift.ColumnParent;
@@ -60,12 +61,12 @@ final class ThriftReader implements TableReader {
   }
 
   @Override
-  public Feed<LiveCell> scan(RingShare share) {
+  public Cursor<LiveCell> scan(RingShare share) {
     return paged(new Pager<>(new Rows(share), 1, Long.MAX_VALUE)).flatMap(this::cells);
   }
 
   @Override
-  public Feed<LiveCell> row(Bytes key) {
+  public Cursor<LiveCell> row(Bytes key) {
     return cells(new RowStart(key, null, 0));
   }
 
@@ -97,23 +98,22 @@ final class ThriftReader implements TableReader {
     return !Retries.call(() -> slice(address.key(), parent, name)).isEmpty();
   }
 
-  private Feed<LiveCell> cells(RowStart row) {
+  private Cursor<LiveCell> cells(RowStart row) {
     if (table.isCql()) {
-      Feed<Read> reads =
-          row.cells == null
-              ? new Feed<>(new CqlRows(row.key)::nextPage).flatMap(Feed::over)
-              : Feed.over(row.cells);
-      return reads.flatMap(read -> Feed.over(live(row.key, read)));
+      Cursor<List<Read>> pages =
+          row.cells == null ? new CqlRows(row.key)::nextPage : Cursor.over(List.of(row.cells));
+      Cursor<Read> reads = pages.flatMap(Cursor::over);
+      return reads.flatMap(read -> Cursor.over(live(row.key, read)));
     }
     Pager<Read> pager = new Pager<>(new Cells(row.key), 1, Long.MAX_VALUE);
     if (row.cells != null) {
       pager.accept(row.cells, row.requested);
     }
-    return paged(pager).flatMap(read -> Feed.over(live(row.key, read)));
+    return paged(pager).flatMap(read -> Cursor.over(live(row.key, read)));
   }
 
-  private <T> Feed<T> paged(Pager<T> pager) {
-    return new Feed<>(() -> size.fetch(pager::hasNext) ? pager.next() : null);
+  private <T> Cursor<T> paged(Pager<T> pager) {
+    return () -> size.fetch(pager::hasNext) ? pager.next() : null;
   }
 
   private List<LiveCell> live(Bytes key, Read read) {

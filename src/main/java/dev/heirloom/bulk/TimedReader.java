@@ -3,6 +3,8 @@ package dev.heirloom.bulk;
 import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.client.HeirloomException;
 import dev.heirloom.model.Partitioner;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Lookahead;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,14 +49,14 @@ final class TimedReader implements TableReader {
   }
 
   @Override
-  public Feed<LiveCell> scan(RingShare share) {
-    Function<Bytes, Feed<LiveCell>> query =
+  public Cursor<LiveCell> scan(RingShare share) {
+    Function<Bytes, Cursor<LiveCell>> query =
         key -> share.ring() == null ? ttls().row(key) : ttls().scanFrom(share, key);
     return new Run(thrift.scan(share), share.ring(), query).cells();
   }
 
   @Override
-  public Feed<LiveCell> row(Bytes key) {
+  public Cursor<LiveCell> row(Bytes key) {
     return new Run(thrift.row(key), null, same -> ttls().row(same)).cells();
   }
 
@@ -64,24 +66,27 @@ final class TimedReader implements TableReader {
 
   /** One pass through Thrift's cells, with CQL's answers following alongside. */
   private final class Run {
-    private final Feed<LiveCell> stored;
+    private final Lookahead<LiveCell> stored;
     private final @Nullable Partitioner ring;
     private final Comparator<Address> order;
-    private final Function<Bytes, Feed<LiveCell>> query;
-    private @Nullable Feed<LiveCell> shown;
+    private final Function<Bytes, Cursor<LiveCell>> query;
+    private @Nullable Lookahead<LiveCell> shown;
     private Bytes shownKey = Bytes.EMPTY;
 
-    Run(Feed<LiveCell> read, @Nullable Partitioner ring, Function<Bytes, Feed<LiveCell>> query) {
-      this.stored = table.isCql() ? read.map(new ListNumbers()::apply) : read;
+    Run(
+        Cursor<LiveCell> read,
+        @Nullable Partitioner ring,
+        Function<Bytes, Cursor<LiveCell>> query) {
+      this.stored = new Lookahead<>(table.isCql() ? read.map(new ListNumbers()::apply) : read);
       this.ring = ring;
       this.order = table.order(ring);
       this.query = query;
     }
 
-    Feed<LiveCell> cells() {
+    Cursor<LiveCell> cells() {
       return times == Readers.Times.AS_REPORTED
           ? stored
-          : stored.flatMap(first -> Feed.over(resolve(groupFrom(first))));
+          : stored.flatMap(first -> Cursor.over(resolve(groupFrom(first))));
     }
 
     private List<LiveCell> groupFrom(LiveCell first) {
@@ -145,18 +150,18 @@ final class TimedReader implements TableReader {
       }
     }
 
-    private Feed<LiveCell> seek(Address address) {
+    private Lookahead<LiveCell> seek(Address address) {
       boolean isNewRow = !address.key().equals(shownKey);
       shownKey = address.key();
       if (shown == null || (isNewRow && (ring == null || !skip(shown, address, LONGEST_SKIP)))) {
-        shown = query.apply(address.key());
+        shown = new Lookahead<>(query.apply(address.key()));
       }
       skip(shown, address, Long.MAX_VALUE);
       return shown;
     }
 
     /** Returns whether it got as far as the address. */
-    private boolean skip(Feed<LiveCell> cells, Address address, long most) {
+    private boolean skip(Lookahead<LiveCell> cells, Address address, long most) {
       for (long skipped = 0; skipped < most; skipped++) {
         if (cells.takeIf(cell -> order.compare(cell.address(), address) < 0) == null) {
           return true;

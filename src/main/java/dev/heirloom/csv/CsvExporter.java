@@ -7,7 +7,6 @@ import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.heirloom.bulk.Address;
 import dev.heirloom.bulk.Expiry;
-import dev.heirloom.bulk.Feed;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.Readers;
 import dev.heirloom.bulk.RemoteTable;
@@ -21,6 +20,7 @@ import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomClient;
 import dev.heirloom.client.Progress;
 import dev.heirloom.client.UnknownExpiry;
+import dev.heirloom.store.Cursor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -85,7 +85,7 @@ public final class CsvExporter {
     return expiring;
   }
 
-  private long export(BiFunction<RemoteTable, TableReader, Feed<LiveCell>> choice)
+  private long export(BiFunction<RemoteTable, TableReader, Cursor<LiveCell>> choice)
       throws IOException {
     try (HeirloomClient client = HeirloomClient.connect(settings)) {
       CqlSession session = new CqlSession(client);
@@ -94,11 +94,11 @@ public final class CsvExporter {
       Readers.Times times = withTimes ? Readers.Times.ESTIMATED : Readers.Times.AS_REPORTED;
       TableReader reader =
           Readers.open(session, table, Readers.showsCells(session, table), times, Throttle.NONE);
-      Feed<LiveCell> read = choice.apply(table, reader).map(cell -> admit(table, cell));
+      Cursor<LiveCell> read = choice.apply(table, reader).map(cell -> admit(table, cell));
       CsvWriter writer = csv == null ? start(table, withTimes) : csv;
-      Feed<List<@Nullable String>> records =
+      Cursor<List<@Nullable String>> records =
           table.isCql()
-              ? new Feed<>(new TableRecords(table, text, withTimes, read)::next)
+              ? new TableRecords(table, text, withTimes, read)
               : read.map(cell -> record(table.cells(), cell, withTimes));
       records.forEach(writer::writeRecord);
       writer.flush();

@@ -2,13 +2,14 @@ package dev.heirloom.csv;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.heirloom.bulk.Feed;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.RemoteTable;
 import dev.heirloom.bulk.ValuePart;
 import dev.heirloom.bulk.cql.TableDefinition;
 import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Lookahead;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,27 +18,28 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the cells of a CQL table into one record for each row. A null field is a null value. */
-final class TableRecords {
+final class TableRecords implements Cursor<List<@Nullable String>> {
   private final RemoteTable table;
   private final TableDefinition definition;
   private final ExportText text;
   private final boolean withTimes;
-  private final Feed<LiveCell> cells;
+  private final Lookahead<LiveCell> cells;
 
   /** The static cells of the current partition, by column. */
   private final Map<TableColumn, List<LiveCell>> statics = new HashMap<>();
 
   private Bytes partition = Bytes.EMPTY;
 
-  TableRecords(RemoteTable table, ExportText text, boolean withTimes, Feed<LiveCell> cells) {
+  TableRecords(RemoteTable table, ExportText text, boolean withTimes, Cursor<LiveCell> cells) {
     this.table = table;
     this.definition = table.definition();
     this.text = text;
     this.withTimes = withTimes;
-    this.cells = cells;
+    this.cells = new Lookahead<>(cells);
   }
 
-  @Nullable List<@Nullable String> next() {
+  @Override
+  public @Nullable List<@Nullable String> next() {
     LiveCell first = cells.peek();
     if (first == null) {
       return null;

@@ -110,16 +110,15 @@ final class CellReader {
             .add(family.where(key, span));
     if (span instanceof ClusteringRange.ShortName) {
       // If it exists it comes first, with a null where the names that extend it go on.
-      return Cursors.mapOrSkip(
-          query(select.add(" LIMIT 1"), 1),
-          row -> row.isNull(span.prefix().size()) ? undeclaredCell(row) : null);
+      return query(select.add(" LIMIT 1"), 1)
+          .map(row -> row.isNull(span.prefix().size()) ? undeclaredCell(row) : null);
     }
     if (selection.reversed()) {
       StoredColumn first = family.clustering().get(0);
       select.add(" ORDER BY " + first.cql() + (first.isDescending() ? " ASC" : " DESC"));
     }
     // The page's size carries the limit. LIMIT would also count CQL rows that are not cells.
-    return Cursors.mapOrSkip(query(select, selection.limit()), this::undeclaredCell);
+    return query(select, selection.limit()).map(this::undeclaredCell);
   }
 
   private Cursor<Cell> startDeclared(Bytes key) {
@@ -127,12 +126,12 @@ final class CellReader {
         select(declared.stream().map(CellReader::cellColumns).collect(joining(", ")))
             .add(family.where(key))
             .add(" LIMIT 1");
+    List<Integer> places = IntStream.range(0, declared.size()).boxed().toList();
     return query(select, 1)
         .flatMap(
             row ->
-                Cursors.mapOrSkip(
-                    Cursor.over(IntStream.range(0, declared.size()).boxed().toList()),
-                    i -> cellAt(row, i * COLUMNS_PER_CELL, declared.get(i).name())));
+                Cursor.over(places)
+                    .map(i -> cellAt(row, i * COLUMNS_PER_CELL, declared.get(i).name())));
   }
 
   private Cursor<Row> query(CqlBuilder select, int limit) {

@@ -1,8 +1,8 @@
 package dev.heirloom.gateway;
 
 import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Lookahead;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Function;
@@ -16,39 +16,13 @@ final class Cursors {
 
   private Cursors() {}
 
-  /** Converts each item, and skips those that become null. */
-  static <T, R> Cursor<R> mapOrSkip(Cursor<T> items, Function<T, @Nullable R> convert) {
-    return () -> {
-      for (T item = items.next(); item != null; item = items.next()) {
-        R converted = convert.apply(item);
-        if (converted != null) {
-          return converted;
-        }
-      }
-      return null;
-    };
-  }
-
   /** Gathers neighbouring items that have the same key. */
   static <T> Cursor<List<T>> runs(Cursor<T> items, Function<T, Object> key) {
-    return new Cursor<>() {
-      private @Nullable T ahead;
-
-      @Override
-      public @Nullable List<T> next() {
-        T first = ahead == null ? items.next() : ahead;
-        if (first == null) {
-          return null;
-        }
-        List<T> run = new ArrayList<>(List.of(first));
-        Object shared = key.apply(first);
-        for (ahead = items.next();
-            ahead != null && key.apply(ahead).equals(shared);
-            ahead = items.next()) {
-          run.add(ahead);
-        }
-        return run;
-      }
+    Lookahead<T> rest = new Lookahead<>(items);
+    return () -> {
+      T first = rest.peek();
+      Object shared = first == null ? null : key.apply(first);
+      return first == null ? null : rest.takeWhile(item -> key.apply(item).equals(shared)).toList();
     };
   }
 

@@ -38,27 +38,34 @@ public interface Cursor<T> extends AutoCloseable {
     return most;
   }
 
-  /** Each item as {@code mapper} changes it. Closing the result closes this cursor. */
-  default <R> Cursor<R> map(Function<? super T, ? extends R> mapper) {
+  /** Hands all remaining items to {@code receiver}. */
+  default void forEach(Consumer<? super T> receiver) {
+    for (T item = next(); item != null; item = next()) {
+      receiver.accept(item);
+    }
+  }
+
+  /**
+   * Each item as {@code mapper} changes it, without those that become null. Closing the result
+   * closes this cursor.
+   */
+  default <R> Cursor<R> map(Function<? super T, ? extends @Nullable R> mapper) {
     Cursor<R> mapped =
         () -> {
-          T item = next();
-          return item == null ? null : mapper.apply(item);
+          for (T item = next(); item != null; item = next()) {
+            R changed = mapper.apply(item);
+            if (changed != null) {
+              return changed;
+            }
+          }
+          return null;
         };
     return mapped.onClose(this::close);
   }
 
   /** The items that pass {@code test}. Closing the result closes this cursor. */
   default Cursor<T> filter(Predicate<? super T> test) {
-    Cursor<T> filtered =
-        () -> {
-          T item = next();
-          while (item != null && !test.test(item)) {
-            item = next();
-          }
-          return item;
-        };
-    return filtered.onClose(this::close);
+    return map(item -> test.test(item) ? item : null);
   }
 
   /** The first {@code most} items. Closing the result closes this cursor. */
@@ -163,9 +170,7 @@ public interface Cursor<T> extends AutoCloseable {
   default List<T> toList() {
     try (Cursor<T> cursor = this) {
       List<T> items = new ArrayList<>();
-      for (T item = cursor.next(); item != null; item = cursor.next()) {
-        items.add(item);
-      }
+      cursor.forEach(items::add);
       return items;
     }
   }

@@ -14,6 +14,7 @@ import dev.heirloom.model.Selection;
 import dev.heirloom.model.Slice;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.store.IndexLookup;
+import dev.heirloom.store.Lookahead;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import java.util.Collections;

@@ -9,6 +9,7 @@ import dev.heirloom.cql.schema.PartitionSource;
 import dev.heirloom.model.Slice;
 import dev.heirloom.store.CallContext;
 import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Lookahead;
 import dev.heirloom.type.Bytes;
 import java.util.List;
 import java.util.function.Predicate;

@@ -19,7 +19,6 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** How far a copy has got in each share of each table, kept in a file until the copy ends. */
 public final class Bookmarks {
@@ -27,21 +26,16 @@ public final class Bookmarks {
   private static final String JOB = "job";
   private static final String STARTED = "started";
 
-  private final @Nullable Path file;
+  private final Path file;
   private final Consumer<String> warnings;
   private final Properties marks = new Properties();
   private Instant savedAt = Instant.now();
   private boolean hasWarned;
   private boolean isDiscarded;
 
-  private Bookmarks(@Nullable Path file, Consumer<String> warnings) {
+  private Bookmarks(Path file, Consumer<String> warnings) {
     this.file = file;
     this.warnings = warnings;
-  }
-
-  /** For a copy that cannot be resumed. */
-  public static Bookmarks none() {
-    return new Bookmarks(null, warning -> {});
   }
 
   /** Takes up what the file holds, unless {@code restarts}. It must be of the same job. */
@@ -85,7 +79,7 @@ public final class Bookmarks {
   /** A file that cannot be written costs only time after an interruption, so the copy goes on. */
   synchronized void save() {
     savedAt = Instant.now();
-    if (file == null || isDiscarded || marks.keySet().equals(Set.of(JOB, STARTED))) {
+    if (isDiscarded || marks.keySet().equals(Set.of(JOB, STARTED))) {
       return;
     }
     try {
@@ -109,7 +103,7 @@ public final class Bookmarks {
   synchronized void discard() {
     isDiscarded = true;
     try {
-      if (file != null && Files.exists(file)) {
+      if (Files.exists(file)) {
         Files.delete(file);
       }
     } catch (IOException e) {

@@ -1,7 +1,6 @@
 package dev.heirloom.migrate.copy;
 
 import dev.heirloom.bulk.Connections;
-import dev.heirloom.bulk.Feed;
 import dev.heirloom.bulk.Readers;
 import dev.heirloom.bulk.RemoteTable;
 import dev.heirloom.bulk.RingShare;
@@ -15,6 +14,7 @@ import dev.heirloom.client.Progress;
 import dev.heirloom.migrate.MoveException;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Schema;
+import dev.heirloom.store.Cursor;
 import dev.heirloom.thrift.Cassandra;
 import dev.heirloom.type.Bytes;
 import java.util.List;
@@ -179,7 +179,7 @@ public final class KeyspaceCopy implements AutoCloseable {
             Optional<RingShare> rest =
                 bookmarks
                     .get(copy.name(), index)
-                    .filter(key -> target.row(key).peek() != null)
+                    .filter(key -> target.row(key).next() != null)
                     .map(share::restAfter)
                     .orElse(Optional.of(share));
             if (rest.isPresent()) {
@@ -197,7 +197,7 @@ public final class KeyspaceCopy implements AutoCloseable {
     }
 
     void verify() {
-      Consumer<Feed<CellPair>> compare =
+      Consumer<Cursor<CellPair>> compare =
           pairs -> new RangeComparison(original, tally).compare(pairs);
       inParallel(
           ends.sourceRing,
@@ -206,14 +206,14 @@ public final class KeyspaceCopy implements AutoCloseable {
     }
 
     /** On the same ring, two scans go side by side. Otherwise rows are looked up by key. */
-    private Feed<CellPair> pairs(TableReader source, TableReader target, RingShare share) {
+    private Cursor<CellPair> pairs(TableReader source, TableReader target, RingShare share) {
       return isSameRing()
           ? CellPair.merge(source.scan(share), target.scan(share), original.order(share.ring()))
           : CellPair.bySourceRow(source.scan(share), target, original.order(null));
     }
 
     /** Looking rows up by key misses those that only the target has. */
-    private void forExtraRows(Consumer<Feed<CellPair>> action) {
+    private void forExtraRows(Consumer<Cursor<CellPair>> action) {
       if (!isSameRing()) {
         inParallel(
             ends.targetRing,

@@ -3,10 +3,11 @@ package dev.heirloom.migrate.copy;
 import static java.util.Objects.requireNonNull;
 
 import dev.heirloom.bulk.Expiry;
-import dev.heirloom.bulk.Feed;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.Messages;
 import dev.heirloom.bulk.RemoteTable;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Lookahead;
 import dev.heirloom.type.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,9 @@ final class RangeComparison {
     this.tally = tally;
   }
 
-  void compare(Feed<CellPair> pairs) {
-    for (CellPair pair = pairs.take(); pair != null; pair = pairs.take()) {
+  void compare(Cursor<CellPair> all) {
+    Lookahead<CellPair> pairs = new Lookahead<>(all);
+    for (CellPair pair = pairs.next(); pair != null; pair = pairs.next()) {
       if (!isAssumedMarker(pair, pairs.peek())) {
         compare(pair);
       }

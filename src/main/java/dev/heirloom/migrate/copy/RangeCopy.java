@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.heirloom.bulk.Address;
 import dev.heirloom.bulk.CellBatch;
 import dev.heirloom.bulk.Expiry;
-import dev.heirloom.bulk.Feed;
 import dev.heirloom.bulk.LiveCell;
 import dev.heirloom.bulk.RemoteTable;
 import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.client.UnknownExpiry;
 import dev.heirloom.migrate.MoveException;
+import dev.heirloom.store.Cursor;
+import dev.heirloom.store.Lookahead;
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,8 +62,9 @@ final class RangeCopy {
         || (table.isCql() && table.definition().columns().stream().anyMatch(TableColumn::isList));
   }
 
-  void copy(Feed<CellPair> pairs) {
-    for (CellPair pair = pairs.take(); pair != null; pair = pairs.take()) {
+  void copy(Cursor<CellPair> all) {
+    Lookahead<CellPair> pairs = new Lookahead<>(all);
+    for (CellPair pair = pairs.next(); pair != null; pair = pairs.next()) {
       meet(pair);
       Address list = table.listOf(pair.address());
       if (list == null) {

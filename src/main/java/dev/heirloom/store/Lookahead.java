@@ -1,21 +1,20 @@
-package dev.heirloom.cql.plan;
+package dev.heirloom.store;
 
-import dev.heirloom.store.Cursor;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor that can be cut into runs of items, since it can see an item without taking it. */
-final class Lookahead<T> implements Cursor<T> {
+public final class Lookahead<T> implements Cursor<T> {
   private final Cursor<T> items;
   private @Nullable T ahead;
   private boolean ended;
 
-  Lookahead(Cursor<T> items) {
+  public Lookahead(Cursor<T> items) {
     this.items = items;
   }
 
   /** The item that {@link #next} will give. */
-  @Nullable T peek() {
+  public @Nullable T peek() {
     if (ahead == null && !ended) {
       ahead = items.next();
       ended = ahead == null;
@@ -23,12 +22,15 @@ final class Lookahead<T> implements Cursor<T> {
     return ahead;
   }
 
+  /** Takes the next item only if it passes the test. */
+  public @Nullable T takeIf(Predicate<T> test) {
+    T item = peek();
+    return item != null && test.test(item) ? next() : null;
+  }
+
   /** The next items, up to the first that fails the test. Closing the result does nothing. */
-  Cursor<T> takeWhile(Predicate<T> test) {
-    return () -> {
-      T item = peek();
-      return item != null && test.test(item) ? next() : null;
-    };
+  public Cursor<T> takeWhile(Predicate<T> test) {
+    return () -> takeIf(test);
   }
 
   @Override
