@@ -9,7 +9,6 @@ import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksSettings.Sync;
 import dev.heirloom.server.CallObserver;
 import dev.heirloom.server.Limits;
-import dev.heirloom.server.PartitionerNames;
 import dev.heirloom.store.Topology;
 import dev.heirloom.wiring.Server;
 import java.io.Closeable;
@@ -235,7 +234,7 @@ public final class Heirloom implements AutoCloseable {
      * {@code orderpreserving}.
      */
     public Builder partitioner(String name) {
-      this.partitioner = PartitionerNames.parse(name);
+      this.partitioner = Partitioner.named(name);
       return this;
     }
 

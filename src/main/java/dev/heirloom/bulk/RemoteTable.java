@@ -10,6 +10,7 @@ import dev.heirloom.bulk.cql.TableDefinition.Storage;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CollectionType;
@@ -104,7 +105,7 @@ public final class RemoteTable {
         new FamilyDefinition(
             table.keyspace(),
             table.name(),
-            joined(types(table.columns(Role.PARTITION_KEY))),
+            CellLayout.joined(types(table.columns(Role.PARTITION_KEY))),
             comparator(table),
             null,
             table.isCounter() ? ScalarType.COUNTER : ScalarType.BYTES,
@@ -128,10 +129,6 @@ public final class RemoteTable {
 
   private static List<DataType> types(List<TableColumn> columns) {
     return columns.stream().map(TableColumn::type).toList();
-  }
-
-  private static DataType joined(List<DataType> types) {
-    return types.size() == 1 ? types.get(0) : new CompositeType(types);
   }
 
   public String name() {

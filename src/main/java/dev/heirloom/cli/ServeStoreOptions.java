@@ -7,7 +7,6 @@ import dev.heirloom.rocks.RocksMaintenance;
 import dev.heirloom.rocks.RocksSettings;
 import dev.heirloom.rocks.RocksSettings.Sync;
 import dev.heirloom.server.Backend;
-import dev.heirloom.server.PartitionerNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -109,7 +108,7 @@ final class ServeStoreOptions {
       return RocksSettings.DEFAULTS.withPartitionerOf(directory).partitioner();
     }
     try {
-      return PartitionerNames.parse(partitioner);
+      return Partitioner.named(partitioner);
     } catch (IllegalArgumentException e) {
       throw new CommandFailure(String.valueOf(e.getMessage()));
     }

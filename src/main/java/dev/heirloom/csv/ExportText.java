@@ -8,9 +8,8 @@ import dev.heirloom.cql.plan.CqlLiterals;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
+import dev.heirloom.type.NumberValues;
 import dev.heirloom.type.ScalarType;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -121,9 +120,7 @@ final class ExportText {
       return "0x" + value.toHex();
     } else if (base == ScalarType.DECIMAL && value.getInt(0) < 0) {
       // The type spells 1E+3 as 1000, which is another scale.
-      return new BigDecimal(
-              new BigInteger(value.slice(Integer.BYTES, value.length()).toArray()), value.getInt(0))
-          .toString();
+      return NumberValues.decode(ScalarType.DECIMAL, value).toString();
     }
     return FieldParser.hasParts(base) ? CqlLiterals.format(base, value) : type.format(value);
   }

@@ -14,6 +14,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.heirloom.gateway.CqlBuilder.View;
 import dev.heirloom.model.Consistency;
 import dev.heirloom.model.RequestException;
+import dev.heirloom.server.Threads;
 import dev.heirloom.server.ThrottledLog;
 import dev.heirloom.store.Cursor;
 import dev.heirloom.type.Bytes;
@@ -47,7 +48,7 @@ final class ClusterSession implements AutoCloseable {
   private final Cache<String, PreparedStatement> prepared =
       Caffeine.newBuilder().maximumSize(10_000).build();
   private final ScheduledExecutorService watcher =
-      Executors.newSingleThreadScheduledExecutor(ClusterSession::daemon);
+      Executors.newSingleThreadScheduledExecutor(work -> Threads.daemon("reconnect", work));
   private final Future<?> watching;
   private final ClusterSettings settings;
   private final View view;
@@ -227,11 +228,5 @@ final class ClusterSession implements AutoCloseable {
       prepared.invalidateAll();
     }
     spare.close();
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "heirloom-reconnect");
-    thread.setDaemon(true);
-    return thread;
   }
 }

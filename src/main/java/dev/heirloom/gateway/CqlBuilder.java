@@ -1,13 +1,10 @@
 package dev.heirloom.gateway;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A statement being put together: its text, and the raw value of each bind marker. */
@@ -34,18 +31,6 @@ final class CqlBuilder {
 
   static String identifier(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
-  }
-
-  /** For schema statements, which take no bind markers. */
-  static String literal(String value) {
-    return '\'' + value.replace("'", "''") + '\'';
-  }
-
-  static String literal(Map<String, String> map) {
-    return new TreeMap<>(map)
-        .entrySet().stream()
-            .map(entry -> literal(entry.getKey()) + ": " + literal(entry.getValue()))
-            .collect(joining(", ", "{", "}"));
   }
 
   CqlBuilder add(String more, Bytes... markerValues) {

@@ -7,6 +7,7 @@ import com.google.gson.JsonParser;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
 import dev.heirloom.store.SchemaCodec;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.type.Bytes;
 import java.util.HashMap;
 import java.util.Map;
@@ -100,7 +101,7 @@ record DefinitionComment(
     if (move != null) {
       json.addProperty("move", move.name());
     }
-    return "comment = " + CqlBuilder.literal(MARK + json);
+    return "comment = " + CqlText.quote(MARK + json);
   }
 
   DefinitionComment withTable(Table other) {

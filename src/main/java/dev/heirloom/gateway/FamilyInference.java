@@ -1,5 +1,6 @@
 package dev.heirloom.gateway;
 
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Index;
@@ -130,7 +131,7 @@ final class FamilyInference {
 
   private static Table table(
       StoredTable stored, Layout layout, DataType comparator, DataType valueType) {
-    List<DataType> keyTypes = typesOf(stored, Role.PARTITION_KEY);
+
     List<Index> indexes = new ArrayList<>();
     stored
         .indexes()
@@ -142,7 +143,7 @@ final class FamilyInference {
         stored.keyspace(),
         stored.name(),
         layout,
-        keyTypes.size() == 1 ? keyTypes.get(0) : new CompositeType(keyTypes),
+        CellLayout.joined(typesOf(stored, Role.PARTITION_KEY)),
         comparator,
         valueType,
         Map.of(),

@@ -9,6 +9,7 @@ import dev.heirloom.model.Index;
 import dev.heirloom.model.Layout;
 import dev.heirloom.model.Table;
 import dev.heirloom.model.TableOptions;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
@@ -215,6 +216,6 @@ record FamilyStatements(SchemaEditor editor) {
 
   /** Cassandra would turn DateType into timestamp, which sorts dates before 1970 differently. */
   private static String sortingAs(DataType type) {
-    return type == ScalarType.DATE ? "blob" : CqlBuilder.literal(type.toString());
+    return type == ScalarType.DATE ? "blob" : CqlText.quote(type.toString());
   }
 }

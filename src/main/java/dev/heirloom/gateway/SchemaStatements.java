@@ -3,6 +3,7 @@ package dev.heirloom.gateway;
 import dev.heirloom.model.Keyspace;
 import dev.heirloom.model.Schema;
 import dev.heirloom.model.Table;
+import dev.heirloom.syntax.CqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,7 @@ record SchemaStatements(SchemaEditor editor) {
     return "KEYSPACE %s WITH replication = %s AND durable_writes = %s"
         .formatted(
             CqlBuilder.identifier(keyspace.name()),
-            CqlBuilder.literal(replication),
+            CqlText.quote(replication),
             keyspace.durableWrites());
   }
 }

@@ -13,6 +13,7 @@ import dev.heirloom.model.CqlOptions;
 import dev.heirloom.model.RequestException;
 import dev.heirloom.model.TableOptions;
 import dev.heirloom.model.Tuning;
+import dev.heirloom.syntax.CqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -88,19 +89,18 @@ final class TableSettings {
     cql.put("gc_grace_seconds", Integer.toString(Math.max(0, options.gcGraceSeconds())));
     cql.put("default_time_to_live", Integer.toString(options.defaultTtl()));
     NUMBERS.forEach(setting -> cql.put(setting.key(), options.get(setting).toString()));
-    cql.put(SPECULATIVE_RETRY.key(), CqlBuilder.literal(options.get(SPECULATIVE_RETRY)));
-    cql.put(CACHING.key(), CqlBuilder.literal(options.get(CACHING).asMap()));
-    cql.put("compaction", CqlBuilder.literal(compaction(options)));
+    cql.put(SPECULATIVE_RETRY.key(), CqlText.quote(options.get(SPECULATIVE_RETRY)));
+    cql.put(CACHING.key(), CqlText.quote(new TreeMap<>(options.get(CACHING).asMap())));
+    cql.put("compaction", CqlText.quote(compaction(options)));
     Map<String, String> compression = options.get(COMPRESSION_PARAMETERS);
-    cql.put("compression", CqlBuilder.literal(CqlOptions.compression(options)));
-    cql.put(
-        CRC_CHECK_CHANCE, CqlBuilder.literal(compression.getOrDefault(CRC_CHECK_CHANCE, "1.0")));
+    cql.put("compression", CqlText.quote(new TreeMap<>(CqlOptions.compression(options))));
+    cql.put(CRC_CHECK_CHANCE, CqlText.quote(compression.getOrDefault(CRC_CHECK_CHANCE, "1.0")));
     return cql;
   }
 
   /** 3.11 refuses thresholds for leveled compaction, where 2.2 takes them. */
   private static Map<String, String> compaction(TableOptions options) {
-    Map<String, String> compaction = new HashMap<>(CqlOptions.compaction(options));
+    Map<String, String> compaction = new TreeMap<>(CqlOptions.compaction(options));
     if (compaction.getOrDefault("class", "").endsWith("LeveledCompactionStrategy")) {
       compaction.keySet().removeAll(List.of("min_threshold", "max_threshold"));
     }

@@ -18,7 +18,17 @@ import org.jspecify.annotations.Nullable;
 public record CellLayout(Layout layout, DataType comparator) {
   /** The comparator's components, or the comparator alone if it is not a composite. */
   public List<DataType> nameTypes() {
-    return comparator instanceof CompositeType composite ? composite.types() : List.of(comparator);
+    return componentsOf(comparator);
+  }
+
+  /** A composite's components, or any other type alone. */
+  public static List<DataType> componentsOf(DataType type) {
+    return type instanceof CompositeType composite ? composite.types() : List.of(type);
+  }
+
+  /** The type of a key or a name that has these components. */
+  public static DataType joined(List<DataType> components) {
+    return components.size() == 1 ? components.get(0) : new CompositeType(components);
   }
 
   /** The type of the names that a row holds directly: those of super columns, if it has any. */

@@ -126,6 +126,21 @@ public enum Partitioner {
     return Arrays.stream(values()).filter(each -> each.className().equals(name)).findAny();
   }
 
+  /**
+   * Finds a partitioner by the name that someone who starts a server gives, such as {@code
+   * murmur3}.
+   */
+  public static Partitioner named(String name) {
+    for (Partitioner partitioner : values()) {
+      if (partitioner.simpleName.equalsIgnoreCase(name + "Partitioner")) {
+        return partitioner;
+      }
+    }
+    throw new IllegalArgumentException(
+        "the partitioner is murmur3, random or byteordered, or for keys of text orderpreserving, not "
+            + name);
+  }
+
   public String className() {
     return "org.apache.cassandra.dht." + simpleName;
   }

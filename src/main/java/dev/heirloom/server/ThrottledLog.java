@@ -1,10 +1,13 @@
 package dev.heirloom.server;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.heirloom.syntax.Texts;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,43 +39,34 @@ public final class ThrottledLog {
 
   /** Logs what a client asked to have logged. */
   public void info(String message) {
-    String line = admit(message);
-    if (line != null) {
-      logger.info(line);
-    }
+    admit(message).ifPresent(logger::info);
   }
 
   /** Logs a client's mistake. Any part of the message may come from the client. */
   public void warn(String message) {
-    String line = admit(message);
-    if (line != null) {
-      logger.warn(line);
-    }
+    admit(message).ifPresent(logger::warn);
   }
 
   /** Logs a fault of the server. The stack trace leaves out messages, which may quote a client. */
   public void error(String message, Throwable cause) {
-    String line = admit(message + ": " + cause);
-    if (line != null) {
-      StringBuilder trace = new StringBuilder(line);
-      for (StackTraceElement frame : cause.getStackTrace()) {
-        trace.append(System.lineSeparator()).append("\tat ").append(frame);
-      }
-      logger.error(trace.toString());
-    }
+    admit(message + ": " + cause).ifPresent(line -> logger.error(line + frames(cause)));
   }
 
-  private synchronized @Nullable String admit(String message) {
+  private static String frames(Throwable cause) {
+    return Stream.of(cause.getStackTrace()).map("%n\tat %s"::formatted).collect(joining());
+  }
+
+  private synchronized Optional<String> admit(String message) {
     long now = nanoTime.getAsLong();
     long debt = Math.max(0, paidUntil - now);
     if (debt > (BURST - 1) * NANOS_PER_LINE) {
       dropped++;
-      return null;
+      return Optional.empty();
     }
     paidUntil = now + debt + NANOS_PER_LINE;
     String note = dropped == 0 ? "" : " (" + dropped + " earlier lines were left out)";
     dropped = 0;
     String shown = Texts.shorten(message, LONGEST_LINE);
-    return Texts.escape(shown, UNSAFE, "\\u%04x"::formatted) + note;
+    return Optional.of(Texts.escape(shown, UNSAFE, "\\u%04x"::formatted) + note);
   }
 }

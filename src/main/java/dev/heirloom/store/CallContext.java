@@ -8,28 +8,17 @@ import org.jspecify.annotations.Nullable;
  * The call that a thread is answering, as far as a store or an engine needs to know it. It travels
  * with the thread, so that no cursor or plan has to carry it.
  */
-public abstract class CallContext {
+public class CallContext {
   private static final ThreadLocal<@Nullable CallContext> CURRENT = new ThreadLocal<>();
+
+  /** For background work and tools, which have no client and no budget. */
+  private static final CallContext UNATTENDED = new CallContext();
 
   private volatile String caller = "the server";
 
-  /** For background work and tools, which have no client and no budget. */
-  private static final class Unattended extends CallContext {
-    private static final CallContext INSTANCE = new Unattended();
-
-    @Override
-    public void checkClient() {}
-
-    @Override
-    public void reserve(long bytes) {}
-
-    @Override
-    public void release(long bytes) {}
-  }
-
   public static CallContext current() {
     CallContext context = CURRENT.get();
-    return context == null ? Unattended.INSTANCE : context;
+    return context == null ? UNATTENDED : context;
   }
 
   /** Makes this the context of the calling thread, until the thread ends or takes another. */
@@ -60,16 +49,16 @@ public abstract class CallContext {
    * Throws {@link dev.heirloom.model.RequestException} if the client has gone. It costs one reading
    * of the clock. A loop that only reads, and may run for long, calls it every few milliseconds.
    */
-  public abstract void checkClient();
+  public void checkClient() {}
 
   /**
    * Asks for memory before something large is copied, and waits for it if need be. If none comes
    * free it throws {@link dev.heirloom.model.RequestException}. Hold no lock meanwhile.
    */
-  public abstract void reserve(long bytes);
+  public void reserve(long bytes) {}
 
   /** Gives reserved memory back early. Whatever remains goes back when the call ends. */
-  public abstract void release(long bytes);
+  public void release(long bytes) {}
 
   /** The address at which the client reached this server, if there is a client. */
   public Optional<InetAddress> reached() {

@@ -1,5 +1,6 @@
 package dev.heirloom.store;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.Gson;
@@ -61,13 +62,15 @@ public final class SchemaCodec {
     JsonObject keyspaces = new JsonObject();
     for (Keyspace keyspace : schema.userKeyspaces().values()) {
       Replication replication = keyspace.replication();
+      JsonObject copies =
+          object(
+              entry("strategy", replication.strategy()), entry("options", replication.options()));
       JsonObject json =
           object(
-              "name", keyspace.name(),
-              "replication",
-                  object("strategy", replication.strategy(), "options", replication.options()),
-              "durableWrites", keyspace.durableWrites(),
-              "tables", object());
+              entry("name", keyspace.name()),
+              entry("replication", copies),
+              entry("durableWrites", keyspace.durableWrites()),
+              entry("tables", object()));
       if (!keyspace.types().isEmpty()) {
         json.add(
             "types",
@@ -76,7 +79,7 @@ public final class SchemaCodec {
       keyspaces.add(keyspace.name(), json);
     }
     return versioned(
-        object("version", schema.version().toString(), "userKeyspaces", keyspaces),
+        object(entry("version", schema.version().toString()), entry("userKeyspaces", keyspaces)),
         schema.userKeyspaces().values().stream().flatMap(each -> each.types().values().stream()));
   }
 
@@ -104,45 +107,32 @@ public final class SchemaCodec {
     JsonObject columns = new JsonObject();
     for (ColumnSpec column : table.columns().values()) {
       String name = column.name().toHex();
+      String type = column.type().toString();
       columns.add(
           name,
-          object("name", name, "role", column.role().name(), "type", column.type().toString()));
+          object(entry("name", name), entry("role", column.role().name()), entry("type", type)));
     }
     JsonArray indexes = new JsonArray();
     for (Index index : table.indexes()) {
       indexes.add(
           object(
-              "name",
-              index.name(),
-              "column",
-              index.column().toHex(),
-              "target",
-              index.target().name(),
-              "options",
-              index.options()));
+              entry("name", index.name()),
+              entry("column", index.column().toHex()),
+              entry("target", index.target().name()),
+              entry("options", index.options())));
     }
     JsonObject json =
         object(
-            "id",
-            table.id().toString(),
-            "keyspace",
-            table.keyspace(),
-            "name",
-            table.name(),
-            "layout",
-            table.layout().name(),
-            "keyType",
-            table.keyType().toString(),
-            "comparator",
-            table.comparator().toString(),
-            "valueType",
-            table.valueType().toString(),
-            "columns",
-            columns,
-            "indexes",
-            indexes,
-            "options",
-            encodeOptions(table.options()));
+            entry("id", table.id().toString()),
+            entry("keyspace", table.keyspace()),
+            entry("name", table.name()),
+            entry("layout", table.layout().name()),
+            entry("keyType", table.keyType().toString()),
+            entry("comparator", table.comparator().toString()),
+            entry("valueType", table.valueType().toString()),
+            entry("columns", columns),
+            entry("indexes", indexes),
+            entry("options", encodeOptions(table.options())));
     return versioned(json, table.allTypes().stream());
   }
 
@@ -152,10 +142,8 @@ public final class SchemaCodec {
     for (JsonElement element : json.getAsJsonObject("columns").asMap().values()) {
       JsonObject column = element.getAsJsonObject();
       Bytes name = Bytes.ofHex(text(column, "name"));
-      columns.put(
-          name,
-          new ColumnSpec(
-              name, ColumnSpec.Role.valueOf(text(column, "role")), type(column, "type")));
+      ColumnSpec.Role role = ColumnSpec.Role.valueOf(text(column, "role"));
+      columns.put(name, new ColumnSpec(name, role, type(column, "type")));
     }
     List<Index> indexes = new ArrayList<>();
     for (JsonElement element : json.getAsJsonArray("indexes")) {
@@ -189,14 +177,10 @@ public final class SchemaCodec {
       tuning.put(DROPPED_COLUMNS, Tuning.format(dropped));
     }
     return object(
-        "comment",
-        options.comment(),
-        "gcGraceSeconds",
-        options.gcGraceSeconds(),
-        "defaultTtl",
-        options.defaultTtl(),
-        "tuning",
-        tuning);
+        entry("comment", options.comment()),
+        entry("gcGraceSeconds", options.gcGraceSeconds()),
+        entry("defaultTtl", options.defaultTtl()),
+        entry("tuning", tuning));
   }
 
   private static TableOptions decodeOptions(JsonObject json) {
@@ -233,10 +217,10 @@ public final class SchemaCodec {
     }
   }
 
-  private static JsonObject object(Object... namesAndValues) {
+  private static JsonObject object(Map.Entry<?, ?>... fields) {
     JsonObject json = new JsonObject();
-    for (int i = 0; i < namesAndValues.length; i += 2) {
-      json.add(namesAndValues[i].toString(), GSON.toJsonTree(namesAndValues[i + 1]));
+    for (Map.Entry<?, ?> field : fields) {
+      json.add(field.getKey().toString(), GSON.toJsonTree(field.getValue()));
     }
     return json;
   }

@@ -1,7 +1,10 @@
 package dev.heirloom.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** How CQL quotes and comments, on which the server's parser and the shell must agree. */
@@ -44,6 +47,13 @@ public final class CqlText {
   /** The string that stands for this text. */
   public static String quote(String text) {
     return "'" + text.replace("'", "''") + "'";
+  }
+
+  /** The literal of a map of strings, in the map's own order. */
+  public static String quote(Map<String, String> map) {
+    return map.entrySet().stream()
+        .map(entry -> quote(entry.getKey()) + ": " + quote(entry.getValue()))
+        .collect(joining(", ", "{", "}"));
   }
 
   /** The contents of a string or a quoted name. */

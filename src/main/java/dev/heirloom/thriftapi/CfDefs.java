@@ -2,6 +2,7 @@ package dev.heirloom.thriftapi;
 
 import static dev.heirloom.model.RequestException.invalid;
 
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Keyspace;
@@ -75,7 +76,8 @@ final class CfDefs {
             .setColumn_metadata(ColumnDefs.describe(table))
             .setTriggers(List.of());
     List<ColumnSpec> key = table.columns(Role.PARTITION_KEY);
-    if (key.size() == 1 || (key.isEmpty() && parts(table.keyType()).size() == 1)) {
+    if (key.size() == 1
+        || (key.isEmpty() && CellLayout.componentsOf(table.keyType()).size() == 1)) {
       definition.setKey_alias((key.isEmpty() ? DEFAULT_KEY_ALIAS : key.get(0).name()).toBuffer());
     }
     return CfDefOptions.describe(table.options(), definition);
@@ -123,17 +125,13 @@ final class CfDefs {
 
   /** The columns with the parts of a new type, or none if they no longer match them in number. */
   private static List<ColumnSpec> retyped(List<ColumnSpec> columns, DataType whole) {
-    List<DataType> types = columns.size() == 1 ? List.of(whole) : parts(whole);
+    List<DataType> types = columns.size() == 1 ? List.of(whole) : CellLayout.componentsOf(whole);
     if (types.size() != columns.size()) {
       return List.of();
     }
     return IntStream.range(0, types.size())
         .mapToObj(i -> new ColumnSpec(columns.get(i).name(), columns.get(i).role(), types.get(i)))
         .toList();
-  }
-
-  private static List<DataType> parts(DataType type) {
-    return type instanceof CompositeType composite ? composite.types() : List.of(type);
   }
 
   private static DataType type(@Nullable String name) {

@@ -44,8 +44,6 @@ final class NumberCodecs {
   }
 
   static final class Varints implements ScalarCodec {
-    @Override
-    public void validate(Bytes value) {}
 
     /** In their shortest form, longer numbers lie further from zero. */
     @Override
@@ -67,47 +65,35 @@ final class NumberCodecs {
     }
   }
 
-  static final class Floats implements ScalarCodec {
+  /** Floats of four bytes, or doubles of eight. */
+  record Reals(int width, String refusal) implements ScalarCodec {
     @Override
     public void validate(Bytes value) {
-      ScalarCodec.requireSizeOrEmpty(value, 4, "Expected 4 or 0 byte value for a float");
+      ScalarCodec.requireSizeOrEmpty(value, width, refusal);
     }
 
+    /** All NaNs become one, which sorts last, and -0 stays below +0. */
     @Override
     public void appendKey(Bytes value, ByteSink key) {
-      appendReal(Float.intBitsToFloat(value.getInt(0)), key);
+      long bits = Double.doubleToLongBits(decode(value).doubleValue());
+      key.putLong(bits < 0 ? ~bits : bits ^ Long.MIN_VALUE);
     }
 
     @Override
     public String format(Bytes value) {
-      return Float.toString(Float.intBitsToFloat(value.getInt(0)));
+      return decode(value).toString();
     }
 
     @Override
     public Bytes parse(String text) {
-      return Bytes.ofInt(Float.floatToIntBits(Float.parseFloat(text)));
-    }
-  }
-
-  static final class Doubles implements ScalarCodec {
-    @Override
-    public void validate(Bytes value) {
-      ScalarCodec.requireSizeOrEmpty(value, 8, "Expected 8 or 0 byte value for a double");
+      return width == Float.BYTES
+          ? NumberValues.encode(ScalarType.FLOAT, Float.valueOf(text))
+          : NumberValues.encode(ScalarType.DOUBLE, Double.valueOf(text));
     }
 
-    @Override
-    public void appendKey(Bytes value, ByteSink key) {
-      appendReal(Double.longBitsToDouble(value.getLong(0)), key);
-    }
-
-    @Override
-    public String format(Bytes value) {
-      return Double.toString(Double.longBitsToDouble(value.getLong(0)));
-    }
-
-    @Override
-    public Bytes parse(String text) {
-      return Bytes.ofLong(Double.doubleToLongBits(Double.parseDouble(text)));
+    private Number decode(Bytes value) {
+      return NumberValues.decode(
+          width == Float.BYTES ? ScalarType.FLOAT : ScalarType.DOUBLE, value);
     }
   }
 
@@ -167,12 +153,6 @@ final class NumberCodecs {
     public Bytes parse(String text) {
       return encode(new BigDecimal(limited(text)));
     }
-  }
-
-  /** All NaNs become one, which sorts last, and -0 stays below +0. */
-  private static void appendReal(double real, ByteSink key) {
-    long bits = Double.doubleToLongBits(real);
-    key.putLong(bits < 0 ? ~bits : bits ^ Long.MIN_VALUE);
   }
 
   private static String limited(String number) {

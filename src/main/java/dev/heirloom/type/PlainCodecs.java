@@ -12,8 +12,6 @@ final class PlainCodecs {
 
   /** Any bytes, in unsigned order. */
   static class Blobs implements ScalarCodec {
-    @Override
-    public void validate(Bytes value) {}
 
     @Override
     public void appendKey(Bytes value, ByteSink key) {

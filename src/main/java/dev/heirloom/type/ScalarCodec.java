@@ -7,10 +7,15 @@ package dev.heirloom.type;
  */
 interface ScalarCodec {
   /** Throws {@link InvalidValueException} unless the type can hold the value. */
-  void validate(Bytes value);
+  default void validate(Bytes value) {}
 
-  /** Appends the value's ordered key. Keys are stored, so their bytes must never change. */
-  void appendKey(Bytes value, ByteSink key);
+  /**
+   * Appends the value's ordered key. Keys are stored, so their bytes must never change. The default
+   * suits values of one length that sort as unsigned bytes.
+   */
+  default void appendKey(Bytes value, ByteSink key) {
+    key.put(value);
+  }
 
   String format(Bytes value);
 

@@ -19,8 +19,14 @@ public enum ScalarType implements DataType {
   /** The old timestamp type. It sorts unsigned, so 1969 follows 1970. */
   DATE("DateType", Category.TIME, new TimeCodecs.Instants(false)),
   DECIMAL("DecimalType", Category.FRACTION, new NumberCodecs.Decimals()),
-  DOUBLE("DoubleType", Category.FRACTION, new NumberCodecs.Doubles()),
-  FLOAT("FloatType", Category.FRACTION, new NumberCodecs.Floats()),
+  DOUBLE(
+      "DoubleType",
+      Category.FRACTION,
+      new NumberCodecs.Reals(8, "Expected 8 or 0 byte value for a double")),
+  FLOAT(
+      "FloatType",
+      Category.FRACTION,
+      new NumberCodecs.Reals(4, "Expected 4 or 0 byte value for a float")),
   INET_ADDRESS("InetAddressType", Category.TEXT, new PlainCodecs.InetAddresses()),
   INT32("Int32Type", Category.WHOLE_NUMBER, new NumberCodecs.Fixed(4, "Expected 4 or 0 byte int")),
   /** An integer of any size. */

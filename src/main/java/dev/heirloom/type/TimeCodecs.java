@@ -121,11 +121,6 @@ final class TimeCodecs {
     }
 
     @Override
-    public void appendKey(Bytes value, ByteSink key) {
-      key.put(value);
-    }
-
-    @Override
     public String format(Bytes value) {
       return LocalDate.ofEpochDay(value.getInt(0) ^ Integer.MIN_VALUE).toString();
     }
@@ -151,11 +146,6 @@ final class TimeCodecs {
     @Override
     public void validate(Bytes value) {
       ScalarCodec.requireSize(value, Long.BYTES, "Expected 8 byte long for time");
-    }
-
-    @Override
-    public void appendKey(Bytes value, ByteSink key) {
-      key.put(value);
     }
 
     @Override

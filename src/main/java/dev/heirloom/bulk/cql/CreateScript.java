@@ -25,7 +25,8 @@ public final class CreateScript {
     Map<String, String> replication = new TreeMap<>(Map.of("class", keyspace.getStrategy_class()));
     replication.putAll(requireNonNullElse(keyspace.getStrategy_options(), Map.of()));
     return "CREATE KEYSPACE %s WITH replication = %s AND durable_writes = %s"
-        .formatted(quoteName(keyspace.getName()), map(replication), keyspace.isDurable_writes());
+        .formatted(
+            quoteName(keyspace.getName()), CqlText.quote(replication), keyspace.isDurable_writes());
   }
 
   public static String type(UserType type) {
@@ -83,14 +84,8 @@ public final class CreateScript {
     if (custom == null) {
       return "CREATE " + rest;
     }
-    String with = others.isEmpty() ? "" : " WITH OPTIONS = " + map(others);
+    String with = others.isEmpty() ? "" : " WITH OPTIONS = " + CqlText.quote(others);
     return "CREATE CUSTOM " + rest + " USING " + CqlText.quote(custom) + with;
-  }
-
-  static String map(Map<String, String> entries) {
-    return entries.entrySet().stream()
-        .map(entry -> CqlText.quote(entry.getKey()) + ": " + CqlText.quote(entry.getValue()))
-        .collect(joining(", ", "{", "}"));
   }
 
   private static String block(List<String> lines) {

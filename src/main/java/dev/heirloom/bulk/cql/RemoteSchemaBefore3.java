@@ -7,6 +7,8 @@ import dev.heirloom.bulk.cql.TableDefinition.Role;
 import dev.heirloom.bulk.cql.TableDefinition.Storage;
 import dev.heirloom.bulk.cql.TableDefinition.TableColumn;
 import dev.heirloom.client.HeirloomException;
+import dev.heirloom.model.CellLayout;
+import dev.heirloom.syntax.CqlText;
 import dev.heirloom.thrift.KsDef;
 import dev.heirloom.type.CollectionType;
 import dev.heirloom.type.CompositeType;
@@ -136,13 +138,13 @@ record RemoteSchemaBefore3(CqlSession session, KsDef keyspace) {
   private static List<TableColumn> aliased(SchemaRow table, Storage storage) {
     List<TableColumn> columns = new ArrayList<>();
     List<String> keyNames = table.jsonList("key_aliases");
-    List<DataType> keyTypes = parts(type(table, "key_validator"));
+    List<DataType> keyTypes = CellLayout.componentsOf(type(table, "key_validator"));
     for (int i = 0; i < keyTypes.size(); i++) {
       String name = i < keyNames.size() ? keyNames.get(i) : i == 0 ? "key" : "key" + (i + 1);
       columns.add(new TableColumn(name, Role.PARTITION_KEY, keyTypes.get(i)));
     }
     List<String> names = table.jsonList("column_aliases");
-    List<DataType> types = parts(type(table, "comparator"));
+    List<DataType> types = CellLayout.componentsOf(type(table, "comparator"));
     for (int i = 0; i < (storage == Storage.DENSE ? types.size() : names.size()); i++) {
       String name = i < names.size() ? names.get(i) : "column" + (i + 1);
       columns.add(new TableColumn(name, Role.CLUSTERING, types.get(i)));
@@ -154,10 +156,6 @@ record RemoteSchemaBefore3(CqlSession session, KsDef keyspace) {
     return columns;
   }
 
-  private static List<DataType> parts(DataType type) {
-    return type instanceof CompositeType composite ? composite.types() : List.of(type);
-  }
-
   private static DataType type(SchemaRow row, String column) {
     return CqlSession.typeOrBytes(row.text(column));
   }
@@ -167,14 +165,14 @@ record RemoteSchemaBefore3(CqlSession session, KsDef keyspace) {
     row.literals(List.of("local_read_repair_chance"))
         .forEach((name, chance) -> options.put("dc" + name, chance));
     if (!row.jsonMap("caching").isEmpty()) {
-      options.put("caching", CreateScript.map(row.jsonMap("caching")));
+      options.put("caching", CqlText.quote(row.jsonMap("caching")));
     }
     Map<String, String> compaction = row.jsonMap("compaction_strategy_options");
     compaction.put("class", row.text("compaction_strategy_class"));
-    options.put("compaction", CreateScript.map(compaction));
+    options.put("compaction", CqlText.quote(compaction));
     Map<String, String> compression = row.jsonMap("compression_parameters");
     compression.putIfAbsent("sstable_compression", "");
-    options.put("compression", CreateScript.map(compression));
+    options.put("compression", CqlText.quote(compression));
     return options;
   }
 

@@ -5,6 +5,7 @@ import static dev.heirloom.model.RequestException.invalid;
 import dev.heirloom.cql.parse.SchemaChange.ColumnDefinition;
 import dev.heirloom.cql.parse.SchemaChange.CreateTable;
 import dev.heirloom.cql.parse.Select.Ordering;
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Layout;
@@ -65,7 +66,7 @@ public final class NewTable {
                 statement.keyspace(),
                 statement.table().name(),
                 layout,
-                oneOrComposite(keyTypes),
+                CellLayout.joined(keyTypes),
                 comparator(layout, clustering),
                 counters ? ScalarType.COUNTER : ScalarType.BYTES,
                 Map.of(),
@@ -126,14 +127,10 @@ public final class NewTable {
   private static DataType comparator(Layout layout, List<DataType> clustering) {
     return switch (layout) {
       case STATIC -> ScalarType.UTF8;
-      case DENSE, SUPER -> oneOrComposite(clustering);
+      case DENSE, SUPER -> CellLayout.joined(clustering);
       case CQL ->
           new CompositeType(
               Stream.concat(clustering.stream(), Stream.of(ScalarType.UTF8)).toList());
     };
-  }
-
-  private static DataType oneOrComposite(List<DataType> types) {
-    return types.size() == 1 ? types.get(0) : new CompositeType(types);
   }
 }

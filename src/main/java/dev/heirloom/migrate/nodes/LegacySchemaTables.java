@@ -3,6 +3,7 @@ package dev.heirloom.migrate.nodes;
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import com.google.gson.reflect.TypeToken;
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Keyspace;
@@ -145,7 +146,7 @@ final class LegacySchemaTables implements SchemaTables {
         };
     DataType nameType = ScalarType.UTF8;
     if (role == Role.REGULAR && isSuper) {
-      nameType = parts(comparator).get(1);
+      nameType = CellLayout.componentsOf(comparator).get(1);
     } else if (role == Role.REGULAR && !isInComposite(row, comparator)) {
       nameType = comparator;
     }
@@ -171,10 +172,14 @@ final class LegacySchemaTables implements SchemaTables {
       keyAliases = table.text("key_alias").stream().toList();
     }
     List<ColumnSpec> all = new ArrayList<>();
-    all.addAll(listedOrAliased(listed, Role.PARTITION_KEY, keyAliases, parts(keyType)));
+    all.addAll(
+        listedOrAliased(listed, Role.PARTITION_KEY, keyAliases, CellLayout.componentsOf(keyType)));
     all.addAll(
         listedOrAliased(
-            listed, Role.CLUSTERING, jsonList(table, "column_aliases"), parts(comparator)));
+            listed,
+            Role.CLUSTERING,
+            jsonList(table, "column_aliases"),
+            CellLayout.componentsOf(comparator)));
     List<String> valueAlias = List.of(table.text("value_alias").orElse("value"));
     all.addAll(listedOrAliased(listed, Role.COMPACT_VALUE, valueAlias, List.of(valueType)));
     listed.stream().filter(column -> column.role().namesCells()).forEach(all::add);
@@ -195,7 +200,7 @@ final class LegacySchemaTables implements SchemaTables {
   /** Only late releases record whether a table is dense, and they can be wrong about CQL tables. */
   private static Layout layout(
       SystemRow table, DataType comparator, List<ColumnSpec> declared, List<SystemRow> rows) {
-    List<DataType> parts = parts(comparator);
+    List<DataType> parts = CellLayout.componentsOf(comparator);
     DataType last = parts.get(parts.size() - 1);
     int clustering = TableDraft.withRole(declared, Role.CLUSTERING).size();
     boolean hasValues = declared.stream().anyMatch(column -> column.role().namesCells());
@@ -237,10 +242,6 @@ final class LegacySchemaTables implements SchemaTables {
 
   private static DataType type(SystemRow row, String column) {
     return DataType.named(row.text(column).orElse("BytesType"));
-  }
-
-  private static List<DataType> parts(DataType type) {
-    return type instanceof CompositeType composite ? composite.types() : List.of(type);
   }
 
   private static Map<String, String> jsonMap(SystemRow row, String column) {

@@ -3,6 +3,7 @@ package dev.heirloom.migrate.nodes;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.heirloom.cql.parse.CqlParser;
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.CqlOptions;
@@ -128,17 +129,17 @@ final class SystemSchemaTables implements SchemaTables {
           case CQL -> cqlComparator(table.tableName(), declared);
           case SUPER ->
               CompositeType.of(
-                  oneOrComposite(clustering.stream().limit(1).toList()), subcolumnType);
+                  CellLayout.joined(clustering.stream().limit(1).toList()), subcolumnType);
           case DENSE, STATIC ->
               flags.contains("compound")
                   ? new CompositeType(clustering)
-                  : oneOrComposite(clustering);
+                  : CellLayout.joined(clustering);
         };
     TableDraft draft =
         new TableDraft(
             table,
             layout,
-            oneOrComposite(typesOf(declared, Role.PARTITION_KEY)),
+            CellLayout.joined(typesOf(declared, Role.PARTITION_KEY)),
             comparator,
             flags.contains("counter") ? ScalarType.COUNTER : valueType,
             declared);
@@ -266,9 +267,5 @@ final class SystemSchemaTables implements SchemaTables {
 
   private static List<DataType> typesOf(List<ColumnSpec> columns, Role role) {
     return TableDraft.withRole(columns, role).stream().map(ColumnSpec::type).toList();
-  }
-
-  private static DataType oneOrComposite(List<DataType> types) {
-    return types.size() == 1 ? types.get(0) : new CompositeType(types);
   }
 }

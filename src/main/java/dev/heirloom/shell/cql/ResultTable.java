@@ -74,7 +74,7 @@ final class ResultTable {
 
   private String padded(String text, int column, int width) {
     String padding = " ".repeat(Math.max(0, width - width(text)));
-    if (isNumber(types.get(column))) {
+    if (types.get(column) instanceof ScalarType scalar && scalar.isNumber()) {
       return padding + text;
     }
     return column == headings.size() - 1 ? text : text + padding;
@@ -97,14 +97,6 @@ final class ResultTable {
         .filter(point -> Character.getType(point) != Character.NON_SPACING_MARK)
         .map(point -> DOUBLE_WIDTH.contains(UnicodeScript.of(point)) ? 2 : 1)
         .sum();
-  }
-
-  private static boolean isNumber(DataType type) {
-    return type instanceof ScalarType scalar
-        && switch (scalar) {
-          case BYTE, SHORT, INT32, LONG, INTEGER, COUNTER, FLOAT, DOUBLE, DECIMAL -> true;
-          default -> false;
-        };
   }
 
   /** A value as CQL spells it, except that text outside a collection has no quotes. */

@@ -82,7 +82,18 @@ class MigrationGuideTest {
   @ParameterizedTest
   @EnumSource
   void eachGapInTheStoreContractIsAmongTheDifferences(Gap gap) throws IOException {
-    assertThat(Guide.page()).contains("\n| " + gap.topic() + " |");
+    String topic =
+        switch (gap) {
+          case TTLS_COUNT_DOWN -> "TTLs";
+          case OTHER_TIES, NO_SMALLEST_TIMESTAMP -> "Equal timestamps";
+          case NO_EMPTY_REVERSED_COMPONENTS -> "Odd names and keys";
+          case NO_ATOMIC_COUNTERS -> "Counters";
+          case ONLY_THRIFT_CONDITIONS -> "`cas` that expects no row";
+          case FIXED_COMPARATORS -> "Changing types";
+          case FEWER_STRATEGIES -> "Settings";
+          case NO_CQL_CELLS -> "CQL tables";
+        };
+    assertThat(Guide.page()).contains("\n| " + topic + " |");
   }
 
   /** Returns what the cluster held before the guide's first step. */
