@@ -8,14 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Reads CREATE, ALTER and DROP, and says what each does to the schema. */
-final class Cql2SchemaParser {
-  private final Cql2Parser words;
-  private final Lexemes<?> in;
-
-  Cql2SchemaParser(Cql2Parser words, Lexemes<?> in) {
-    this.words = words;
-    this.in = in;
-  }
+record Cql2SchemaParser(Cql2Parser words, Lexemes<?> in) {
 
   Cql2Statement statement() {
     if (in.accept("create")) {

@@ -23,19 +23,13 @@ import org.jspecify.annotations.Nullable;
  * The fields of an export, which load back to the very same bytes. An apostrophe goes before what a
  * spreadsheet would run, and before the hex of a value that its type's text cannot spell.
  */
-final class ExportText {
+record ExportText(FieldParser parser) {
   /** Among the expiries of a collection's elements, that of a lasting one. */
   static final String NEVER = "never";
 
   private static final String RAW = "'0x";
   private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-\\d+(\\.\\d+)?(E[-+]?\\d+)?");
   private static final String NEEDS_GUARD = "=+-@'\t\r\n\uff1d\uff0b\uff0d\uff20";
-
-  private final FieldParser parser;
-
-  ExportText(FieldParser parser) {
-    this.parser = parser;
-  }
 
   /** A CQL table's times follow all its values: the row's own first, and then each column's. */
   static List<String> header(RemoteTable table, boolean withTimes) {

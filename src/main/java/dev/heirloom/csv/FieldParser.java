@@ -80,15 +80,10 @@ final class FieldParser {
     if (json.isJsonNull()) {
       return "null";
     } else if (type instanceof UserType user) {
-      json.getAsJsonObject()
-          .asMap()
-          .forEach(
-              (name, value) ->
-                  parts.add(
-                      quoteName(name)
-                          + ": "
-                          + literal(
-                              user.fieldTypes().get(user.fieldNames().indexOf(name)), value)));
+      for (var field : json.getAsJsonObject().entrySet()) {
+        DataType fieldType = user.fieldTypes().get(user.fieldNames().indexOf(field.getKey()));
+        parts.add(quoteName(field.getKey()) + ": " + literal(fieldType, field.getValue()));
+      }
     } else if (type instanceof TupleType tuple) {
       json.getAsJsonArray()
           .forEach(value -> parts.add(literal(tuple.types().get(parts.size()), value)));
@@ -97,14 +92,10 @@ final class FieldParser {
       return CqlLiterals.format(type, parse(type, json.getAsString()));
     } else if (collection.kind() == CollectionType.Kind.MAP) {
       DataType keys = collection.itemType(0);
-      json.getAsJsonObject()
-          .asMap()
-          .forEach(
-              (key, value) ->
-                  parts.add(
-                      CqlLiterals.format(keys, parse(keys, key))
-                          + ": "
-                          + literal(collection.itemType(1), value)));
+      for (var entry : json.getAsJsonObject().entrySet()) {
+        String key = CqlLiterals.format(keys, parse(keys, entry.getKey()));
+        parts.add(key + ": " + literal(collection.itemType(1), entry.getValue()));
+      }
     } else {
       json.getAsJsonArray().forEach(value -> parts.add(literal(collection.itemType(0), value)));
       if (collection.kind() == CollectionType.Kind.LIST) {

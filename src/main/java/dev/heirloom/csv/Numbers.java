@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Respells numbers as Java reads them, and refuses those that could mean two things. */
-final class Numbers {
+record Numbers(@Nullable Character decimalMark) {
   /** Reading digits takes quadratic time. */
   private static final int LONGEST = 10_000;
 
@@ -20,12 +20,6 @@ final class Numbers {
   private static final Pattern COMMA_GROUPED = grouped('.', ',');
   private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?[\\d.\\p{Zs}]*,\\d+");
   private static final Pattern GROUP_MARKS = Pattern.compile("['\\p{Zs}]");
-
-  private final @Nullable Character decimalMark;
-
-  Numbers(@Nullable Character decimalMark) {
-    this.decimalMark = decimalMark;
-  }
 
   /** A spreadsheet may write 12 as 12.0, but 1.23457E+11 has lost its last digits. */
   String whole(String text) {

@@ -17,14 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Turns increments into totals, for the holder of their rows' locks. A total is an ordinary cell
  * with a newer timestamp, so replaying or folding it twice never counts twice.
  */
-final class CounterTotals {
-  private final Journal journal;
-  private final Timestamps clock;
-
-  CounterTotals(Journal journal, Timestamps clock) {
-    this.journal = journal;
-    this.clock = clock;
-  }
+record CounterTotals(Journal journal, Timestamps clock) {
 
   /** The same writes without increments. Other tables' rows pass as they are. */
   List<RowChanges> resolve(List<RowChanges> writes) {

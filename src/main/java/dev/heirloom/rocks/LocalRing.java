@@ -10,16 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A ring of one node, whose splits come from counting rows. */
-final class LocalRing implements Ring {
-  private final SnapshotReader reads;
-  private final RocksCatalog catalog;
-  private final Partitioner partitioner;
-
-  LocalRing(SnapshotReader reads, RocksCatalog catalog, Partitioner partitioner) {
-    this.reads = reads;
-    this.catalog = catalog;
-    this.partitioner = partitioner;
-  }
+record LocalRing(SnapshotReader reads, RocksCatalog catalog, Partitioner partitioner)
+    implements Ring {
 
   @Override
   public Partitioner partitioner() {

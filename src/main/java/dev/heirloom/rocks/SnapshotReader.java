@@ -18,21 +18,11 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Opens cursors. Each sees every row at one moment, and all at one reading of the clock. */
-final class SnapshotReader {
+record SnapshotReader(Journal journal, RocksCatalog catalog, Timestamps clock) {
   /** A scan asks after this many rows whether its client is still there. */
   private static final int ROWS_BETWEEN_CHECKS = 64;
 
-  private final Journal journal;
-  private final RocksCatalog catalog;
-  private final Timestamps clock;
-
   private record IndexEntry(StoredRow row, Bytes cellName) {}
-
-  SnapshotReader(Journal journal, RocksCatalog catalog, Timestamps clock) {
-    this.journal = journal;
-    this.catalog = catalog;
-    this.clock = clock;
-  }
 
   Cursor<Cell> cells(StoredRow row, Selection selection) {
     return open(view -> view.row(row).cells(selection));

@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * Follows the {@link Reminder}s that are due. It moves expired cells to their row's graves, a whole
  * run at a time, and removes graves and tombstones once gc_grace has passed.
  */
-final class Sweeper {
+record Sweeper(Journal journal, ImportProgress imports) {
   private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
 
   /** After this many it lets others have their turn. */
@@ -23,18 +23,10 @@ final class Sweeper {
   /** The neighbouring runs of a row that are dealt with together. */
   private static final int REMINDERS_AT_ONCE = 32;
 
-  private final Journal journal;
-  private final ImportProgress imports;
-
   @FunctionalInterface
   private interface Chore {
     /** Follows reminders of one row, whose places ascend. */
     void perform(EditSession session, List<Reminder> reminders, long due);
-  }
-
-  Sweeper(Journal journal, ImportProgress imports) {
-    this.journal = journal;
-    this.imports = imports;
   }
 
   /** Does all that is due by {@code now}, unless the thread is interrupted. */

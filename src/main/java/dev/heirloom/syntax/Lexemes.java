@@ -116,6 +116,14 @@ public final class Lexemes<K extends Enum<K>> {
     return items;
   }
 
+  /** What a rule reads between two symbols. */
+  public <T> T between(String opening, Supplier<T> rule, String closing) {
+    expect(opening);
+    T result = rule.get();
+    expect(closing);
+    return result;
+  }
+
   /** Runs a rule that may contain itself, and refuses to go past {@link #DEEPEST_NESTING}. */
   public <T> T nested(Supplier<T> rule) {
     if (++depth > DEEPEST_NESTING) {

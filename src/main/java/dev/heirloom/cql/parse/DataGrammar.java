@@ -221,12 +221,7 @@ final class DataGrammar {
     if (in.accept(".")) {
       return new Place(column, null, source.name());
     }
-    if (!in.accept("[")) {
-      return new Place(column);
-    }
-    Term element = terms.term();
-    in.expect("]");
-    return new Place(column, element, null);
+    return new Place(column, in.isAt("[") ? in.between("[", terms::term, "]") : null, null);
   }
 
   private Using using() {
@@ -280,10 +275,7 @@ final class DataGrammar {
     if (Set.of(",", ")").contains(source.textAt(2))) {
       return relationOf(new Relation.Columns(source.bracketedNames()));
     }
-    in.expect("(");
-    Relation bracketed = in.nested(this::relation);
-    in.expect(")");
-    return bracketed;
+    return in.between("(", () -> in.nested(this::relation), ")");
   }
 
   private Relation relationOf(Relation.Subject subject) {

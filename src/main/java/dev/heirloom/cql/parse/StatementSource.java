@@ -50,10 +50,7 @@ final class StatementSource {
 
   /** One item or more, in brackets and with commas between them. */
   <T> List<T> bracketed(Supplier<T> item) {
-    in.expect("(");
-    List<T> items = in.separatedBy(",", item);
-    in.expect(")");
-    return items;
+    return in.between("(", () -> in.separatedBy(",", item), ")");
   }
 
   QualifiedName qualifiedName() {

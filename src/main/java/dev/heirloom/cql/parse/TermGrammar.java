@@ -7,7 +7,6 @@ import dev.heirloom.syntax.CqlText;
 import dev.heirloom.syntax.Lexeme;
 import dev.heirloom.syntax.Lexemes;
 import dev.heirloom.type.CollectionType;
-import dev.heirloom.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -101,10 +100,7 @@ final class TermGrammar {
   private Term call() {
     if (in.accept("CAST", "(")) {
       Term term = term();
-      in.expect("AS");
-      DataType type = types.type();
-      in.expect(")");
-      return new Term.Cast(term, type);
+      return new Term.Cast(term, in.between("AS", types::type, ")"));
     }
     String function = in.accept("token") ? "token" : source.name();
     in.expect("(");
@@ -131,10 +127,7 @@ final class TermGrammar {
       return setOrMap();
     }
     if (types.isAtHint()) {
-      in.expect("(");
-      DataType type = types.type();
-      in.expect(")");
-      return new Term.Hint(type, term());
+      return new Term.Hint(in.between("(", types::type, ")"), term());
     }
     if (in.isAt("(")) {
       return new Term.Tuple(source.bracketed(this::term));

@@ -14,6 +14,7 @@ import dev.heirloom.type.UserType;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Reads data types. A user type is left as a reference, since the parser knows no schema. */
 final class TypeGrammar {
@@ -120,9 +121,8 @@ final class TypeGrammar {
   }
 
   private List<DataType> parameters(boolean frozen) {
-    in.expect("<");
-    List<DataType> types = in.separatedBy(",", () -> in.nested(() -> type(frozen)));
-    in.expect(">");
+    Supplier<DataType> parameter = () -> in.nested(() -> type(frozen));
+    List<DataType> types = in.between("<", () -> in.separatedBy(",", parameter), ">");
     if (types.contains(ScalarType.COUNTER)) {
       throw invalid("Counters are not allowed inside collections or tuples");
     }

@@ -23,16 +23,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what each form of assignment means for each type of column. */
-final class AssignmentCompiler {
-  private final TermCompiler terms;
-
-  private final boolean deleting;
-
-  AssignmentCompiler(TermCompiler terms, boolean deleting) {
-    this.terms = terms;
-
-    this.deleting = deleting;
-  }
+record AssignmentCompiler(TermCompiler terms, boolean deleting) {
 
   List<CompiledAssignment> compile(List<Assignment> assignments) {
     Map<String, Boolean> replaced = new HashMap<>();

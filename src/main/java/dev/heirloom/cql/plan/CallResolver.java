@@ -19,16 +19,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Matches calls of functions with their arguments. */
-final class CallResolver {
-  private final TermCompiler terms;
-
-  private final Functions functions;
-
-  CallResolver(TermCompiler terms) {
-    this.terms = terms;
-
-    this.functions = new Functions(terms.table(), terms.partitioner(), terms.clock());
-  }
+record CallResolver(TermCompiler terms) {
 
   Typed compile(Term.Call call) {
     if (call.isAboutCell()) {
@@ -91,7 +82,8 @@ final class CallResolver {
   }
 
   private Typed ofValues(Term.Call call) {
-    List<Overload> overloads = functions.named(call.function());
+    List<Overload> overloads =
+        new Functions(terms.table(), terms.partitioner(), terms.clock()).named(call.function());
     Overload first = overloads.get(0);
     requireArguments(call, first.parameters().size());
     return overloads.size() == 1 ? calling(first, call) : overloaded(overloads, call);

@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The built-in functions of values. Any null argument makes the result null. */
-final class Functions {
+record Functions(CqlTable table, Partitioner partitioner, Timestamps clock) {
   private static final Pattern TO_BLOB = Pattern.compile("(\\w+)asblob");
   private static final Pattern FROM_BLOB = Pattern.compile("blobas(\\w+)");
   private static final long TICKS_PER_MILLISECOND = 10_000;
@@ -40,10 +40,6 @@ final class Functions {
 
   private static final long HIGHEST_HALF = 0x7f7f7f7f7f7f7f7fL;
 
-  private final CqlTable table;
-  private final Partitioner partitioner;
-  private final Timestamps clock;
-
   /** One form of a function. */
   record Overload(List<DataType> parameters, DataType result, Body body) {}
 
@@ -51,12 +47,6 @@ final class Functions {
   @FunctionalInterface
   interface Body {
     @Nullable Bytes apply(List<Bytes> arguments);
-  }
-
-  Functions(CqlTable table, Partitioner partitioner, Timestamps clock) {
-    this.table = table;
-    this.partitioner = partitioner;
-    this.clock = clock;
   }
 
   List<Overload> named(String name) {

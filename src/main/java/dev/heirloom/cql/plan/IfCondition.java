@@ -22,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** One checked comparison after IF. Unlike a restriction it may test for null, and use !=. */
 record IfCondition(
     Column column,
-    DataType type,
-    BiFunction<CqlRow, Scope, @Nullable Bytes> stored,
+    Subject subject,
     Operator operator,
     Function<Scope, List<@Nullable Bytes>> operands) {
+  /** The column, or the part of it, that is compared. Errors and markers call it {@code name}. */
+  private record Subject(
+      String name, DataType type, BiFunction<CqlRow, Scope, @Nullable Bytes> stored) {}
 
   static IfCondition of(Relation relation, TermCompiler terms) {
     Operator operator = relation.operator();
@@ -39,45 +41,41 @@ record IfCondition(
     if (operator.isRange() && place.isWhole() && CqlTypes.hasDuration(column.type())) {
       throw invalid("Slice conditions are not supported on durations");
     }
+    Subject subject = subject(column, place, terms);
+    Term choices =
+        operator == Operator.IN ? relation.operand() : new Term.Tuple(List.of(relation.operand()));
+    return new IfCondition(
+        column, subject, operator, terms.choices(choices, subject.name, subject.type));
+  }
+
+  private static Subject subject(Column column, Relation.Place place, TermCompiler terms) {
     String field = place.field();
     if (field != null) {
       int position = column.fieldPosition(field);
       UserType user = (UserType) column.type();
-      DataType type = user.fieldTypes().get(position);
-      return new IfCondition(
-          column,
-          type,
-          (row, scope) -> user.field(requireNonNullElse(row.value(column), Bytes.EMPTY), position),
-          operator,
-          operands(relation, column + "." + field, type, terms));
+      return new Subject(
+          column + "." + field,
+          user.fieldTypes().get(position),
+          (row, scope) -> user.field(requireNonNullElse(row.value(column), Bytes.EMPTY), position));
     }
     Term element = place.element();
     if (element == null) {
-      return new IfCondition(
-          column,
-          column.type(),
-          (row, scope) -> row.value(column),
-          operator,
-          operands(relation, column.name(), column.type(), terms));
+      return new Subject(column.name(), column.type(), (row, scope) -> row.value(column));
     }
     if (!column.is(CollectionType.Kind.LIST) && !column.is(CollectionType.Kind.MAP)) {
       throw invalid("Invalid element access syntax for " + column + ", which is no list or map");
     }
     DataType type = column.collection().orElseThrow().itemType(1);
-    return new IfCondition(
-        column,
-        type,
-        elementOf(column, element, terms),
-        operator,
-        operands(relation, "value(" + column + ")", type, terms));
+    return new Subject("value(" + column + ")", type, elementOf(column, element, terms));
   }
 
   boolean holdsFor(CqlRow row, Scope scope) {
-    Bytes value = stored.apply(row, scope);
+    Bytes value = subject.stored.apply(row, scope);
     return operands.apply(scope).stream().anyMatch(operand -> compare(value, operand));
   }
 
   private boolean compare(@Nullable Bytes value, @Nullable Bytes operand) {
+    DataType type = subject.type;
     if (operand == null && operator.isRange()) {
       throw invalid("Invalid comparison with null for operator \"" + operator + "\"");
     }
@@ -91,13 +89,6 @@ record IfCondition(
       return !operator.isRange() && operator.accepts(bothNull ? 0 : 1);
     }
     return operator.holds(type, value, operand);
-  }
-
-  private static Function<Scope, List<@Nullable Bytes>> operands(
-      Relation relation, String name, DataType type, TermCompiler terms) {
-    boolean isIn = relation.operator() == Operator.IN;
-    return terms.choices(
-        isIn ? relation.operand() : new Term.Tuple(List.of(relation.operand())), name, type);
   }
 
   private static BiFunction<CqlRow, Scope, @Nullable Bytes> elementOf(

@@ -96,13 +96,10 @@ final class DataParser {
   }
 
   private CellPath path(String family) {
-    in.expect("[");
-    Operand key = terms.term(KEY);
-    in.expect("]");
+    Operand key = in.between("[", () -> terms.term(KEY), "]");
     List<Operand> names = new ArrayList<>();
-    while (names.size() < 2 && in.accept("[")) {
-      names.add(terms.term(NAME));
-      in.expect("]");
+    while (names.size() < 2 && in.isAt("[")) {
+      names.add(in.between("[", () -> terms.term(NAME), "]"));
     }
     return new CellPath(family, key, names);
   }

@@ -15,14 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code describe} and {@code show keyspaces}. Scripts read these labels, so they are frozen. */
-final class Descriptions {
-  private final ShellSession session;
-  private final SchemaLookup catalog;
-
-  Descriptions(ShellSession session) {
-    this.session = session;
-    this.catalog = session.catalog();
-  }
+record Descriptions(ShellSession session) {
 
   void cluster() {
     session.print("Cluster Information:");
@@ -41,16 +34,16 @@ final class Descriptions {
   }
 
   void keyspaces() {
-    catalog.keyspaces().forEach(this::keyspace);
+    session.catalog().keyspaces().forEach(this::keyspace);
   }
 
   /** A name is first taken for a keyspace's. Without one, the current keyspace is meant. */
   void keyspaceOrFamily(Optional<String> givenName) {
-    String name = givenName.orElseGet(catalog::currentKeyspace);
-    if (catalog.findKeyspace(name).isEmpty() && session.keyspace().isPresent()) {
-      family(catalog.definition(name));
+    String name = givenName.orElseGet(session.catalog()::currentKeyspace);
+    if (session.catalog().findKeyspace(name).isEmpty() && session.keyspace().isPresent()) {
+      family(session.catalog().definition(name));
     } else {
-      keyspace(catalog.keyspace(name));
+      keyspace(session.catalog().keyspace(name));
     }
   }
 

@@ -93,9 +93,8 @@ final class OperandParser {
     TypeFunction function =
         TypeFunction.named(in.peek().orElseThrow().text()).orElseThrow(() -> in.expected(known));
     in.take();
-    in.expect("(");
-    String argument = in.isAt(")") ? "" : dottedLiteral("an argument").text();
-    in.expect(")");
+    String argument =
+        in.between("(", () -> in.isAt(")") ? "" : dottedLiteral("an argument").text(), ")");
     return new Operand.Call(function, argument);
   }
 

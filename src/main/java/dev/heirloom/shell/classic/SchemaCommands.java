@@ -1,5 +1,6 @@
 package dev.heirloom.shell.classic;
 
+import dev.heirloom.model.Replication;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.ColumnDef;
@@ -9,57 +10,49 @@ import java.util.List;
 import java.util.Map;
 
 /** The statements that create, change and drop things. Each prints the new schema's version. */
-final class SchemaCommands {
-  private static final String DEFAULT_STRATEGY =
-      "org.apache.cassandra.locator.NetworkTopologyStrategy";
-
-  private final ShellSession session;
-  private final SchemaLookup catalog;
-
-  SchemaCommands(ShellSession session) {
-    this.session = session;
-    this.catalog = session.catalog();
-  }
+record SchemaCommands(ShellSession session) {
 
   void createKeyspace(String name, Map<String, SettingValue> settings) {
     String strategy =
-        settings.containsKey(Settings.REPLICATION_FACTOR) ? "SimpleStrategy" : DEFAULT_STRATEGY;
+        settings.containsKey(Settings.REPLICATION_FACTOR)
+            ? "SimpleStrategy"
+            : Replication.NETWORK_TOPOLOGY;
     KsDef keyspace = configured(new KsDef(name, strategy, List.of()), settings);
     changed(session.call(thrift -> thrift.system_add_keyspace(keyspace)));
   }
 
   void updateKeyspace(String name, Map<String, SettingValue> settings) {
-    KsDef keyspace = configured(catalog.keyspace(name).setCf_defs(List.of()), settings);
+    KsDef keyspace = configured(session.catalog().keyspace(name).setCf_defs(List.of()), settings);
     changed(session.call(thrift -> thrift.system_update_keyspace(keyspace)));
   }
 
   void dropKeyspace(String name) {
-    String keyspace = catalog.keyspace(name).getName();
+    String keyspace = session.catalog().keyspace(name).getName();
     String version = session.call(thrift -> thrift.system_drop_keyspace(keyspace));
     session.leave(keyspace);
     changed(version);
   }
 
   void createFamily(String name, Map<String, SettingValue> settings) {
-    CfDef family = configured(new CfDef(catalog.currentKeyspace(), name), settings);
+    CfDef family = configured(new CfDef(session.catalog().currentKeyspace(), name), settings);
     changed(session.call(thrift -> thrift.system_add_column_family(family)));
   }
 
   void updateFamily(String name, Map<String, SettingValue> settings) {
-    update(configured(catalog.definition(name), settings));
+    update(configured(session.catalog().definition(name), settings));
   }
 
   void dropFamily(String name) {
-    String family = catalog.definition(name).getName();
+    String family = session.catalog().definition(name).getName();
     String version = session.call(thrift -> thrift.system_drop_column_family(family));
-    catalog.assumptions(family).clear();
+    session.catalog().assumptions(family).clear();
     changed(version);
   }
 
   void dropIndex(String familyName, Operand columnName) {
-    AssumedTypes family = catalog.family(familyName);
+    AssumedTypes family = session.catalog().family(familyName);
     Bytes name = columnName.toBytes(family.cellNameType());
-    CfDef definition = catalog.definition(familyName);
+    CfDef definition = session.catalog().definition(familyName);
     ColumnDef column =
         definition.getColumn_metadata().stream()
             .filter(each -> each.isSetIndex_type() && Bytes.wrap(each.getName()).equals(name))
@@ -72,7 +65,7 @@ final class SchemaCommands {
   }
 
   void truncate(String name) {
-    String family = catalog.family(name).name();
+    String family = session.catalog().family(name).name();
     session.client().run(thrift -> thrift.truncate(family));
     session.print(name + " truncated.");
   }
@@ -82,7 +75,7 @@ final class SchemaCommands {
   }
 
   private void changed(String schemaVersion) {
-    catalog.refresh();
+    session.catalog().refresh();
     session.print(schemaVersion);
   }
 

@@ -4,6 +4,7 @@ import static dev.heirloom.shell.classic.Quoting.quoteInAscii;
 import static java.util.stream.Collectors.joining;
 
 import dev.heirloom.client.FamilyDefinition;
+import dev.heirloom.model.Schema;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.thrift.CfDef._Fields;
 import dev.heirloom.thrift.ColumnDef;
@@ -14,24 +15,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** {@code show schema}: the script that creates a keyspace, laid out as cassandra-cli did. */
-final class SchemaScript {
+record SchemaScript(ShellSession session) {
   private static final String STRATEGY_PACKAGE = "org.apache.cassandra.locator.";
 
-  /** Every server has these already, so a script that created them could not be run. */
-  private static final Set<String> BUILT_IN =
-      Set.of("system", "system_auth", "system_distributed", "system_schema", "system_traces");
-
-  private final ShellSession session;
-
-  SchemaScript(ShellSession session) {
-    this.session = session;
-  }
-
-  /** Prints the named keyspace, or else the current one, or else all. */
+  /** Prints the named keyspace, or else the current one, or else all that a script could create. */
   void print(Optional<String> name) {
     SchemaLookup catalog = session.catalog();
     Optional<String> chosen = name.or(session::keyspace);
@@ -39,7 +29,7 @@ final class SchemaScript {
       keyspace(catalog.keyspace(chosen.get()));
     } else {
       catalog.keyspaces().stream()
-          .filter(keyspace -> !BUILT_IN.contains(keyspace.getName()))
+          .filter(keyspace -> !Schema.isCassandrasOwn(keyspace.getName()))
           .forEach(this::keyspace);
     }
   }

@@ -3,6 +3,7 @@ package dev.heirloom.shell.classic;
 import static java.util.Map.entry;
 import static java.util.Objects.requireNonNull;
 
+import dev.heirloom.model.Replication;
 import dev.heirloom.shell.classic.SettingValue.Entries;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.thrift.CfDef;
@@ -39,7 +40,7 @@ final class Settings {
           "rows_cached");
 
   /** Before Cassandra 0.8 this was a setting, and not one of the strategy's options. */
-  static final String REPLICATION_FACTOR = "replication_factor";
+  static final String REPLICATION_FACTOR = Replication.FACTOR;
 
   private static final String COLUMN_METADATA = "column_metadata";
 

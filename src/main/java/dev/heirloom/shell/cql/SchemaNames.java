@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The names of keyspaces and tables, and the words that completion offers. */
-final class SchemaNames {
+record SchemaNames(ServerLink connection) {
   private static final List<String> VERBS =
       words(
           "ALTER APPLY BEGIN CONSISTENCY CREATE DELETE DESCRIBE DROP EXIT EXPLAIN HELP INSERT"
@@ -26,12 +26,6 @@ final class SchemaNames {
               + " VALUES WHERE WITH");
 
   private static final Pattern LAST_WORD = Pattern.compile("(\\b\\w++|\"\\w++\")(\\.?)\\s*+$");
-
-  private final ServerLink connection;
-
-  SchemaNames(ServerLink connection) {
-    this.connection = connection;
-  }
 
   List<String> keyspaces() {
     return connection.client().call(thrift -> thrift.describe_keyspaces()).stream()
