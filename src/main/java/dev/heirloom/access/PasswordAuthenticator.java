@@ -99,8 +99,7 @@ final class PasswordAuthenticator implements Authenticator {
   private Lock awaitTurn(Object queue, long deadline) throws InterruptedException {
     Lock turn = turns.get(queue, key -> new ReentrantLock(true));
     if (!turn.tryLock(deadline - System.nanoTime(), NANOSECONDS)) {
-      throw new RequestException(
-          RequestException.Kind.UNAUTHORIZED,
+      throw RequestException.unauthorized(
           "Too many logins from this address have failed: try again later");
     }
     return turn;

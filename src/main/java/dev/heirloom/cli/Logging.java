@@ -80,13 +80,9 @@ public final class Logging implements SLF4JServiceProvider {
     @Override
     public String doLayout(ILoggingEvent event) {
       IThrowableProxy cause = event.getThrowableProxy();
-      return Instant.ofEpochMilli(event.getTimeStamp())
-          + " "
-          + event.getLevel()
-          + " "
-          + event.getFormattedMessage()
-          + System.lineSeparator()
-          + (cause == null ? "" : ThrowableProxyUtil.asString(cause));
+      Instant time = Instant.ofEpochMilli(event.getTimeStamp());
+      String line = "%s %s %s%n".formatted(time, event.getLevel(), event.getFormattedMessage());
+      return cause == null ? line : line + ThrowableProxyUtil.asString(cause);
     }
   }
 }

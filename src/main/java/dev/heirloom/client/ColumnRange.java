@@ -4,6 +4,7 @@ import dev.heirloom.client.NameOrder.Bounds;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.InvalidValueException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * backwards. On a reversed component {@code from} is therefore the greater value.
  */
 public final class ColumnRange {
-  private static final Edge OPEN = new Edge(new Object[0], true);
+  private static final Edge OPEN = new Edge(List.of(), true);
 
   private final Edge first;
   private final Edge last;
@@ -50,22 +51,22 @@ public final class ColumnRange {
 
   /** Begins with the columns under this prefix. */
   public ColumnRange from(Object... parts) {
-    return between(new Edge(parts, true), last);
+    return between(new Edge(List.of(parts), true), last);
   }
 
   /** Begins after the columns under this prefix. */
   public ColumnRange after(Object... parts) {
-    return between(new Edge(parts, false), last);
+    return between(new Edge(List.of(parts), false), last);
   }
 
   /** Ends with the columns under this prefix. */
   public ColumnRange to(Object... parts) {
-    return between(first, new Edge(parts, true));
+    return between(first, new Edge(List.of(parts), true));
   }
 
   /** Ends before the columns under this prefix. */
   public ColumnRange before(Object... parts) {
-    return between(first, new Edge(parts, false));
+    return between(first, new Edge(List.of(parts), false));
   }
 
   Bounds boundsFor(DataType comparator) {
@@ -90,17 +91,9 @@ public final class ColumnRange {
     return new ColumnRange(newFirst, newLast, null);
   }
 
-  private static final class Edge {
-    final Object[] parts;
-    final boolean inclusive;
-
-    Edge(Object[] parts, boolean inclusive) {
-      this.parts = parts.clone();
-      this.inclusive = inclusive;
-    }
-
+  private record Edge(List<Object> parts, boolean inclusive) {
     Bytes encode(DataType comparator) {
-      return parts.length == 0 ? Bytes.EMPTY : Values.encodeParts(comparator, parts);
+      return parts.isEmpty() ? Bytes.EMPTY : Values.encodeParts(comparator, parts.toArray());
     }
   }
 }

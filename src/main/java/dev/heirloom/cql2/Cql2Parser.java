@@ -85,8 +85,7 @@ public final class Cql2Parser {
       parser.in.expectEnd();
       return new Parsed(statement, parser.markers);
     } catch (SyntaxException e) {
-      throw new RequestException(
-          RequestException.Kind.SYNTAX, e.getMessage() + " (this method takes CQL 2)");
+      throw RequestException.malformed(e.getMessage() + " (this method takes CQL 2)");
     }
   }
 

@@ -30,20 +30,9 @@ final class Cursors {
    * Unlike {@link Cursor#flatMap}, it takes the first part at once, which sends that part's query.
    */
   static <T> Cursor<T> concat(Cursor<Cursor<T>> parts) {
-    return new Cursor<>() {
-      private @Nullable Cursor<T> part = parts.next();
-
-      @Override
-      public @Nullable T next() {
-        for (; part != null; part = parts.next()) {
-          T item = part.next();
-          if (item != null) {
-            return item;
-          }
-        }
-        return null;
-      }
-    };
+    Lookahead<Cursor<T>> started = new Lookahead<>(parts);
+    started.peek();
+    return started.flatMap(part -> part);
   }
 
   /**

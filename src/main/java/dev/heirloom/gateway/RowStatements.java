@@ -56,14 +56,11 @@ record RowStatements(FamilyMapping family, Bytes key, boolean stamped)
     }
     List<StoredColumn> statics = new ArrayList<>(family.declaredIn(List.of(deletion.slice())));
     statics.removeIf(column -> !covers(deletion, column.name()));
-    family
-        .copies()
-        .forEach(
-            (name, copy) -> {
-              if (covers(deletion, name)) {
-                statics.add(copy);
-              }
-            });
+    for (var copy : family.copies().entrySet()) {
+      if (covers(deletion, copy.getKey())) {
+        statics.add(copy.getValue());
+      }
+    }
     if (!statics.isEmpty()) {
       statements.add(delete(FamilyMapping.list(statics), timestamp).add(family.where(key)));
     }

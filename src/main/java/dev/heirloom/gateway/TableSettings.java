@@ -64,13 +64,11 @@ final class TableSettings {
   static List<String> changes(TableOptions old, TableOptions wanted) {
     Map<String, String> before = asCql(old);
     List<String> changes = new ArrayList<>();
-    asCql(wanted)
-        .forEach(
-            (option, value) -> {
-              if (!value.equals(before.get(option))) {
-                changes.add(option + " = " + value);
-              }
-            });
+    for (var option : asCql(wanted).entrySet()) {
+      if (!option.getValue().equals(before.get(option.getKey()))) {
+        changes.add(option.getKey() + " = " + option.getValue());
+      }
+    }
     return changes;
   }
 

@@ -13,16 +13,12 @@ public record Condition(Selection selection, List<Expected> expected) {
   public record Expected(Bytes name, Bytes value) {}
 
   public boolean holdsFor(List<Cell> current, DataType comparator) {
-    if (current.size() != expected.size()) {
-      return false;
+    boolean holds = current.size() == expected.size();
+    for (int i = 0; holds && i < current.size(); i++) {
+      holds =
+          comparator.compare(current.get(i).name(), expected.get(i).name) == 0
+              && current.get(i).value().equals(expected.get(i).value);
     }
-    for (int i = 0; i < current.size(); i++) {
-      Cell cell = current.get(i);
-      if (comparator.compare(cell.name(), expected.get(i).name) != 0
-          || !cell.value().equals(expected.get(i).value)) {
-        return false;
-      }
-    }
-    return true;
+    return holds;
   }
 }

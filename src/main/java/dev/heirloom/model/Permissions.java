@@ -25,15 +25,13 @@ public interface Permissions {
   /** Refuses a keyspace that the user may not know of. Everyone may know of the system's. */
   default void requireSightOf(String keyspace) {
     if (!maySee(keyspace) && !Schema.isSystemKeyspace(keyspace)) {
-      throw new RequestException(
-          RequestException.Kind.UNAUTHORIZED, "User has no permission on keyspace " + keyspace);
+      throw RequestException.unauthorized("User has no permission on keyspace " + keyspace);
     }
   }
 
   default void require(Right right, String keyspace) {
     if (!allows(right, keyspace)) {
-      throw new RequestException(
-          RequestException.Kind.UNAUTHORIZED,
+      throw RequestException.unauthorized(
           "User has no " + right + " permission on keyspace " + keyspace);
     }
   }

@@ -77,6 +77,14 @@ public final class RequestException extends RuntimeException {
     return new RequestException(Kind.INVALID, message);
   }
 
+  public static RequestException malformed(String message) {
+    return new RequestException(Kind.SYNTAX, message);
+  }
+
+  public static RequestException unauthorized(String message) {
+    return new RequestException(Kind.UNAUTHORIZED, message);
+  }
+
   public static RequestException misconfigured(String message) {
     return new RequestException(Kind.CONFIGURATION, message);
   }

@@ -3,6 +3,7 @@ package dev.heirloom.model;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -127,13 +128,12 @@ public record Table(
 
   /** Changes each of {@link #allTypes}. */
   Table mapTypes(UnaryOperator<DataType> change) {
+    List<ColumnSpec> changed = new ArrayList<>();
+    for (ColumnSpec column : columns.values()) {
+      changed.add(new ColumnSpec(column.name(), column.role(), change.apply(column.type())));
+    }
     return withTypes(change.apply(keyType), change.apply(comparator), change.apply(valueType))
-        .withColumns(
-            columns.values().stream()
-                .map(
-                    column ->
-                        new ColumnSpec(column.name(), column.role(), change.apply(column.type())))
-                .toList());
+        .withColumns(changed);
   }
 
   /** A new comparator must keep the ordered key of every name that the old one accepted. */

@@ -11,14 +11,7 @@ import java.util.function.IntPredicate;
 /**
  * Where one row lies, whether or not it exists. One that exists has a run at {@link NameKey#END}.
  */
-final class StoredRow {
-  private final TableSpace table;
-  private final Bytes runsPrefix;
-
-  StoredRow(TableSpace table, Bytes runsPrefix) {
-    this.table = table;
-    this.runsPrefix = runsPrefix;
-  }
+record StoredRow(TableSpace table, Bytes runsPrefix) {
 
   /** The row whose token and key start at {@code offset} of a key. */
   static StoredRow inKey(TableSpace table, Bytes key, int offset) {
@@ -32,10 +25,6 @@ final class StoredRow {
   static StoredRow of(TableSpace table, Bytes key, Partitioner partitioner) {
     return new StoredRow(
         table, Keys.row(Section.RUNS.in(table.space()), Position.of(key, partitioner)));
-  }
-
-  TableSpace table() {
-    return table;
   }
 
   Table definition() {
@@ -53,10 +42,6 @@ final class StoredRow {
 
   NameKey placeOf(Bytes name) {
     return NameKey.of(name, definition().comparator());
-  }
-
-  Bytes runsPrefix() {
-    return runsPrefix;
   }
 
   /** What the row's keys in a section start with. It is as long in every section. */

@@ -1,5 +1,7 @@
 package dev.heirloom.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -112,31 +114,19 @@ public interface Cursor<T> extends AutoCloseable {
    * pick} gets this cursor's first. Neither is read further than need be, and closing closes both.
    */
   default Cursor<T> merge(Cursor<T> other, Comparator<? super T> order, BinaryOperator<T> pick) {
-    Cursor<T> source = this;
+    Lookahead<T> lefts = new Lookahead<>(this);
+    Lookahead<T> rights = new Lookahead<>(other);
     Cursor<T> merged =
-        new Cursor<>() {
-          private @Nullable T left;
-          private @Nullable T right;
-          private boolean leftTaken = true;
-          private boolean rightTaken = true;
-
-          @Override
-          public @Nullable T next() {
-            left = leftTaken ? source.next() : left;
-            right = rightTaken ? other.next() : right;
-            if (left == null || right == null) {
-              leftTaken = left != null;
-              rightTaken = right != null;
-              return left == null ? right : left;
-            }
-            int comparison = order.compare(left, right);
-            leftTaken = comparison <= 0;
-            rightTaken = comparison >= 0;
-            if (comparison == 0) {
-              return pick.apply(left, right);
-            }
-            return leftTaken ? left : right;
+        () -> {
+          T left = lefts.peek();
+          T right = rights.peek();
+          if (left == null || right == null) {
+            return left == null ? rights.next() : lefts.next();
           }
+          int comparison = order.compare(left, right);
+          T first = comparison <= 0 ? lefts.next() : null;
+          T second = comparison >= 0 ? rights.next() : null;
+          return comparison == 0 ? pick.apply(left, right) : requireNonNullElse(first, second);
         };
     return merged.onClose(this::close).onClose(other::close);
   }

@@ -14,39 +14,27 @@ final class CfDefOptions {
 
   /** The fields that hold a setting as it is. */
   private static final Map<_Fields, Tuning<?>> PLAIN =
-      Map.of(
-          _Fields.BLOOM_FILTER_FP_CHANCE,
-          Tuning.BLOOM_FILTER_FP_CHANCE,
-          _Fields.COMPACTION_STRATEGY,
-          Tuning.COMPACTION_STRATEGY_CLASS,
-          _Fields.COMPACTION_STRATEGY_OPTIONS,
-          Tuning.COMPACTION_STRATEGY_OPTIONS,
-          _Fields.COMPRESSION_OPTIONS,
-          Tuning.COMPRESSION_PARAMETERS,
-          _Fields.DCLOCAL_READ_REPAIR_CHANCE,
-          Tuning.LOCAL_READ_REPAIR_CHANCE,
-          _Fields.MAX_COMPACTION_THRESHOLD,
-          Tuning.MAX_COMPACTION_THRESHOLD,
-          _Fields.MEMTABLE_FLUSH_PERIOD_IN_MS,
-          Tuning.MEMTABLE_FLUSH_PERIOD_IN_MS,
-          _Fields.MIN_COMPACTION_THRESHOLD,
-          Tuning.MIN_COMPACTION_THRESHOLD,
-          _Fields.READ_REPAIR_CHANCE,
-          Tuning.READ_REPAIR_CHANCE,
-          _Fields.SPECULATIVE_RETRY,
-          Tuning.SPECULATIVE_RETRY);
+      Map.ofEntries(
+          Map.entry(_Fields.BLOOM_FILTER_FP_CHANCE, Tuning.BLOOM_FILTER_FP_CHANCE),
+          Map.entry(_Fields.COMPACTION_STRATEGY, Tuning.COMPACTION_STRATEGY_CLASS),
+          Map.entry(_Fields.COMPACTION_STRATEGY_OPTIONS, Tuning.COMPACTION_STRATEGY_OPTIONS),
+          Map.entry(_Fields.COMPRESSION_OPTIONS, Tuning.COMPRESSION_PARAMETERS),
+          Map.entry(_Fields.DCLOCAL_READ_REPAIR_CHANCE, Tuning.LOCAL_READ_REPAIR_CHANCE),
+          Map.entry(_Fields.MAX_COMPACTION_THRESHOLD, Tuning.MAX_COMPACTION_THRESHOLD),
+          Map.entry(_Fields.MEMTABLE_FLUSH_PERIOD_IN_MS, Tuning.MEMTABLE_FLUSH_PERIOD_IN_MS),
+          Map.entry(_Fields.MIN_COMPACTION_THRESHOLD, Tuning.MIN_COMPACTION_THRESHOLD),
+          Map.entry(_Fields.READ_REPAIR_CHANCE, Tuning.READ_REPAIR_CHANCE),
+          Map.entry(_Fields.SPECULATIVE_RETRY, Tuning.SPECULATIVE_RETRY));
 
   private CfDefOptions() {}
 
   /** A field that is unset has its default, also in an update. Retired fields are ignored. */
   static TableOptions read(CfDef definition) {
-    TableOptions options =
-        TableOptions.DEFAULTS.with(
-            requireNonNullElse(definition.comment, ""),
-            definition.isSetGc_grace_seconds()
-                ? definition.gc_grace_seconds
-                : TableOptions.DEFAULTS.gcGraceSeconds(),
-            definition.default_time_to_live);
+    TableOptions usual = TableOptions.DEFAULTS;
+    int grace =
+        definition.isSetGc_grace_seconds() ? definition.gc_grace_seconds : usual.gcGraceSeconds();
+    String comment = requireNonNullElse(definition.comment, "");
+    TableOptions options = usual.with(comment, grace, definition.default_time_to_live);
     for (var plain : PLAIN.entrySet()) {
       if (definition.isSet(plain.getKey())) {
         options = options.with(plain.getValue(), definition.getFieldValue(plain.getKey()));
@@ -76,12 +64,10 @@ final class CfDefOptions {
   private static TableOptions withCaching(TableOptions options, CfDef definition) {
     TableOptions named = options.with(Tuning.CACHING, definition.caching);
     Tuning.Caching caching = named.get(Tuning.CACHING);
+    String rows = definition.cells_per_row_to_cache;
     return NONE.equals(caching.rows())
         ? named
-        : named.with(
-            Tuning.CACHING,
-            Map.of(
-                "keys", caching.keys(), "rows_per_partition", definition.cells_per_row_to_cache));
+        : named.with(Tuning.CACHING, new Tuning.Caching(caching.keys(), rows).asMap());
   }
 
   /**

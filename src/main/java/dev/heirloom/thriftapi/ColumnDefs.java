@@ -60,12 +60,8 @@ final class ColumnDefs {
           name = Index.defaultName(table, table.cells().innerNameType().format(column), taken);
         }
         taken.add(name);
-        indexes.add(
-            new Index(
-                name,
-                column,
-                Index.Target.VALUES,
-                Map.copyOf(requireNonNullElse(definition.index_options, Map.of()))));
+        Map<String, String> options = requireNonNullElse(definition.index_options, Map.of());
+        indexes.add(new Index(name, column, Index.Target.VALUES, Map.copyOf(options)));
       }
     }
     return indexes;

@@ -21,7 +21,7 @@ record LevelledStatement(String text, Consistency level) {
     try {
       return cut(statement, new Lexemes<>(CqlLexeme.LEXER, statement));
     } catch (SyntaxException e) {
-      throw new RequestException(RequestException.Kind.SYNTAX, Texts.describe(e));
+      throw RequestException.malformed(Texts.describe(e));
     }
   }
 

@@ -22,17 +22,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Gathers and checks what a call changes in one row. */
-final class ThriftMutations {
-  private final FamilyValidator family;
-  private final Bytes key;
-  private final Timestamps timestamps;
-  private final List<Change> changes;
-
+record ThriftMutations(
+    FamilyValidator family, Bytes key, Timestamps timestamps, List<Change> changes) {
   ThriftMutations(FamilyValidator family, ByteBuffer key, int expected, Timestamps timestamps) {
-    this.family = family;
-    this.key = family.key(optional(key));
-    this.timestamps = timestamps;
-    this.changes = new ArrayList<>(expected);
+    this(family, family.key(optional(key)), timestamps, new ArrayList<>(expected));
   }
 
   RowMutation toMutation() {

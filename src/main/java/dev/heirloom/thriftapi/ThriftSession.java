@@ -49,7 +49,7 @@ final class ThriftSession {
 
   Permissions permissions() {
     if (permissions == null) {
-      throw new RequestException(RequestException.Kind.UNAUTHORIZED, "You have not logged in");
+      throw RequestException.unauthorized("You have not logged in");
     }
     return permissions;
   }

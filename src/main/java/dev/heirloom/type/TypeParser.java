@@ -64,13 +64,7 @@ final class TypeParser {
   }
 
   private DataType scalar(String name) {
-    ScalarType type =
-        ScalarType.withSimpleName(name)
-            .orElseThrow(
-                () ->
-                    new InvalidValueException(
-                        "Unable to find abstract-type class '%s'"
-                            .formatted(name.contains(".") ? name : DataType.PACKAGE + name)));
+    ScalarType type = ScalarType.withSimpleName(name).orElseThrow(() -> unknown(name));
     Matcher reversal = at(REVERSAL);
     if (!take(reversal)) {
       take(at(NO_PARAMETERS));
@@ -203,6 +197,11 @@ final class TypeParser {
     while (position < text.length() && Character.isWhitespace(text.charAt(position))) {
       position++;
     }
+  }
+
+  private static InvalidValueException unknown(String name) {
+    String whole = name.contains(".") ? name : DataType.PACKAGE + name;
+    return new InvalidValueException("Unable to find abstract-type class '" + whole + "'");
   }
 
   private InvalidValueException expected(String what) {

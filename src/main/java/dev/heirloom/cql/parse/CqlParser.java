@@ -60,7 +60,7 @@ public final class CqlParser {
       source.lexemes().expectEnd();
       return result;
     } catch (SyntaxException e) {
-      throw new RequestException(RequestException.Kind.SYNTAX, String.valueOf(e.getMessage()));
+      throw RequestException.malformed(String.valueOf(e.getMessage()));
     } catch (InvalidValueException e) {
       throw invalid(String.valueOf(e.getMessage()));
     }

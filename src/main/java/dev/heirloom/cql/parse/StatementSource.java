@@ -100,8 +100,7 @@ final class StatementSource {
 
   /** For a construct that only the older language has. */
   static RequestException isCql2(String construct, String instead) {
-    return new RequestException(
-        RequestException.Kind.SYNTAX,
+    return RequestException.malformed(
         "This statement is CQL 2, but was sent as CQL3, which has no %s: %s"
             .formatted(construct, instead));
   }

@@ -66,8 +66,7 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
                 + " (counters can only be incremented/decremented, not set)");
       }
       Value value = terms.compile(assignment.operand(), column);
-      return CompiledAssignment.blind(
-          column, value, (row, scope) -> row.set(column, value.in(scope)));
+      return blind(column, value, (row, scope) -> row.set(column, value.in(scope)));
     }
     if (element != null || !isCounter || assignment.action() == Action.PREPEND) {
       throw misfit(column);
@@ -82,8 +81,7 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
     int position = column.fieldPosition(field);
     Bytes key = Column.fieldKey(position);
     Value value = terms.compile(operand, column + "." + field, column.type().parts().get(position));
-    return CompiledAssignment.blind(
-        column, value, (row, scope) -> row.setElement(column, key, value.in(scope)));
+    return blind(column, value, (row, scope) -> row.setElement(column, key, value.in(scope)));
   }
 
   private CompiledAssignment onUserType(Column column, UserType type, Assignment assignment) {
@@ -91,7 +89,7 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
       throw misfit(column);
     }
     Value whole = terms.compile(assignment.operand(), column);
-    return CompiledAssignment.blind(
+    return blind(
         column,
         whole,
         (row, scope) -> {
@@ -109,7 +107,7 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
   private CompiledAssignment onCounter(Column column, Assignment assignment) {
     Value amount = terms.compile(assignment.operand(), column);
     boolean subtract = assignment.action() == Action.SUBTRACT;
-    return CompiledAssignment.blind(
+    return blind(
         column,
         amount,
         (row, scope) -> {
@@ -132,7 +130,7 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
       throw misfit(column);
     }
     Value operand = terms.compile(assignment.operand(), column);
-    return CompiledAssignment.blind(
+    return blind(
         column,
         operand,
         (row, scope) -> {
@@ -162,7 +160,7 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
       CollectionType keySet =
           new CollectionType(Kind.SET, List.of(type.cellKeyType()), column.is(Kind.MAP));
       Value keys = terms.compile(operand, column.name(), keySet);
-      return CompiledAssignment.blind(
+      return blind(
           column,
           keys,
           (row, scope) ->
@@ -175,13 +173,11 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
         true,
         (row, scope) -> {
           Set<Bytes> unwanted = new TreeSet<>(items(values, type, scope));
-          Map.copyOf(row.list(column))
-              .forEach(
-                  (key, value) -> {
-                    if (unwanted.contains(value)) {
-                      row.setElement(column, key, null);
-                    }
-                  });
+          for (var element : Map.copyOf(row.list(column)).entrySet()) {
+            if (unwanted.contains(element.getValue())) {
+              row.setElement(column, element.getKey(), null);
+            }
+          }
         });
   }
 
@@ -193,7 +189,7 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
     Value value = terms.compile(operand, "value(" + column + ")", type.cellValueType());
     if (type.kind() != Kind.LIST) {
       Value key = terms.compile(element, "key(" + column + ")", type.cellKeyType());
-      return CompiledAssignment.blind(
+      return blind(
           column,
           value,
           (row, scope) ->
@@ -221,6 +217,12 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
         });
   }
 
+  /** An assignment whose effect does not depend on what is stored. */
+  private static CompiledAssignment blind(
+      Column column, Value operand, BiConsumer<CqlRowEditor, Scope> effect) {
+    return new CompiledAssignment(column, operand, false, effect);
+  }
+
   /** The items of a collection operand, where null counts as empty. */
   private static List<Bytes> items(Value collection, CollectionType type, Scope scope) {
     return type.decode(requireNonNullElse(collection.in(scope), Bytes.EMPTY));
@@ -239,10 +241,5 @@ record AssignmentCompiler(TermCompiler terms, boolean deleting) {
    * @param readsList whether its effect depends on the list that is stored
    */
   record CompiledAssignment(
-      Column column, Value operand, boolean readsList, BiConsumer<CqlRowEditor, Scope> effect) {
-    static CompiledAssignment blind(
-        Column column, Value operand, BiConsumer<CqlRowEditor, Scope> effect) {
-      return new CompiledAssignment(column, operand, false, effect);
-    }
-  }
+      Column column, Value operand, boolean readsList, BiConsumer<CqlRowEditor, Scope> effect) {}
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.heirloom.cql.Result;
 import dev.heirloom.cql.schema.Column;
 import dev.heirloom.cql.schema.CqlTable;
+import dev.heirloom.model.Index;
 import dev.heirloom.model.KeyRange;
 import dev.heirloom.model.Partitioner;
 import dev.heirloom.model.Slice;
@@ -15,6 +16,7 @@ import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to EXPLAIN: one row for each fact about a query that has run. */
@@ -48,22 +50,15 @@ final class Explanation {
     } else if (target.range() != null && !target.range().equals(KeyRange.ALL)) {
       addRange(target.range());
     }
-    if (sliced) {
-      target
-          .slices()
-          .forEach(
-              slice ->
-                  add("slice", name(slice.first(), "start") + " .. " + name(slice.last(), "end")));
+    for (Slice slice : sliced ? target.slices() : List.<Slice>of()) {
+      add("slice", name(slice.first(), "start") + " .. " + name(slice.last(), "end"));
     }
-    path.filters().stream()
-        .filter(
-            filter ->
-                probe == null
-                    || filter
-                        .indexIn(table)
-                        .filter(use -> use.index().equals(probe.index()))
-                        .isEmpty())
-        .forEach(filter -> add("filter", Column.names(filter.columns()) + " " + filter.operator()));
+    for (Restriction filter : path.filters()) {
+      Optional<Index> index = filter.indexIn(table).map(Restriction.IndexUse::index);
+      if (probe == null || !index.equals(Optional.of(probe.index()))) {
+        add("filter", Column.names(filter.columns()) + " " + filter.operator());
+      }
+    }
     add("rows read", Long.toString(rowsRead));
     add("rows returned", Long.toString(rowsReturned));
     return new Result.Rows(columns(table.stored()), Cursor.over(facts));

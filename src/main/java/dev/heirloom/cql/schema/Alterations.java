@@ -180,10 +180,8 @@ final class Alterations {
   }
 
   private static Column existing(String name, CqlTable table) {
-    return table
-        .findColumn(name)
-        .orElseThrow(
-            () -> invalid("Column " + name + " was not found in table " + table.stored().name()));
+    String refusal = "Column " + name + " was not found in table " + table.stored().name();
+    return table.findColumn(name).orElseThrow(() -> invalid(refusal));
   }
 
   private static void check(ColumnDefinition column, Table table) {

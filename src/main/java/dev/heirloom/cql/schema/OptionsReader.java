@@ -113,8 +113,7 @@ final class OptionsReader {
   }
 
   private static RequestException unknown(String name) {
-    return new RequestException(
-        RequestException.Kind.SYNTAX,
+    return RequestException.malformed(
         "Unknown property '" + name + "', or one whose value has the wrong form");
   }
 }

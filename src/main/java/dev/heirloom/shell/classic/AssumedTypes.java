@@ -1,13 +1,12 @@
 package dev.heirloom.shell.classic;
 
+import dev.heirloom.bulk.cql.CqlSession;
 import dev.heirloom.client.FamilyDefinition;
 import dev.heirloom.thrift.CfDef;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.DynamicCompositeType;
-import dev.heirloom.type.InvalidValueException;
-import dev.heirloom.type.ScalarType;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -43,12 +42,8 @@ final class AssumedTypes {
 
   /** The type of the names in {@code column_metadata}, or bytes if it is one that we lack. */
   static DataType columnNameType(CfDef family) {
-    String type = isSuper(family) ? family.getSubcomparator_type() : family.getComparator_type();
-    try {
-      return type == null ? ScalarType.BYTES : DataType.named(type);
-    } catch (InvalidValueException e) {
-      return ScalarType.BYTES;
-    }
+    return CqlSession.typeOrBytes(
+        isSuper(family) ? family.getSubcomparator_type() : family.getComparator_type());
   }
 
   FamilyDefinition definition() {

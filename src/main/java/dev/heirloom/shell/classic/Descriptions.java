@@ -24,13 +24,10 @@ record Descriptions(ShellSession session) {
     field(3, "Partitioner", session.call(thrift -> thrift.describe_partitioner()));
     field(3, "Schema versions", "");
     String indent = session.output().isTerminal() ? " ".repeat(8) : "\t";
-    session
-        .call(thrift -> thrift.describe_schema_versions())
-        .forEach(
-            (version, nodes) -> {
-              session.print(indent + version + ": " + nodes);
-              session.print("");
-            });
+    for (var version : session.call(thrift -> thrift.describe_schema_versions()).entrySet()) {
+      session.print(indent + version.getKey() + ": " + version.getValue());
+      session.print("");
+    }
   }
 
   void keyspaces() {
@@ -94,13 +91,13 @@ record Descriptions(ShellSession session) {
     field(6, "DC Local Read repair chance", family.getDclocal_read_repair_chance());
     field(6, "Caching", family.getCaching());
     field(6, "Default time to live", family.getDefault_time_to_live());
-    field(
-        6,
-        "Bloom Filter FP chance",
-        family.isSetBloom_filter_fp_chance() ? family.getBloom_filter_fp_chance() : "default");
-    field(
-        6, "Index interval", family.isSetIndex_interval() ? family.getIndex_interval() : "default");
+    field(6, "Bloom Filter FP chance", orDefault(family, CfDef._Fields.BLOOM_FILTER_FP_CHANCE));
+    field(6, "Index interval", orDefault(family, CfDef._Fields.INDEX_INTERVAL));
     field(6, "Speculative Retry", family.getSpeculative_retry());
+  }
+
+  private static Object orDefault(CfDef family, CfDef._Fields field) {
+    return family.isSet(field) ? family.getFieldValue(field) : "default";
   }
 
   private void column(ColumnDef column, DataType nameType) {

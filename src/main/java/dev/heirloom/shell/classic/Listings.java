@@ -13,11 +13,11 @@ import dev.heirloom.thrift.KeySlice;
 import dev.heirloom.thrift.SlicePredicate;
 import dev.heirloom.thrift.SliceRange;
 import dev.heirloom.type.Bytes;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code list} and {@code get ... where}, which print many rows. Unlike the client's scan, they
@@ -39,18 +39,9 @@ final class Listings {
 
   record Condition(Operand column, IndexOperator operator, Operand value) {}
 
-  private interface Pages {
-    List<KeySlice> fetch(Bytes firstKey, int rows);
-  }
-
-  private record Rows(Pages pages, Bytes firstKey) implements Pager.Source<KeySlice> {
+  private interface Pages extends Pager.Source<KeySlice> {
     @Override
-    public List<KeySlice> fetch(@Nullable KeySlice start, int count) {
-      return pages.fetch(start == null ? firstKey : keyOf(start), count);
-    }
-
-    @Override
-    public boolean follows(KeySlice row, KeySlice previous) {
+    default boolean follows(KeySlice row, KeySlice previous) {
       return !keyOf(row).equals(keyOf(previous));
     }
   }
@@ -74,22 +65,23 @@ final class Listings {
     Bytes last = key(listing.lastKey());
     int rows = listing.rows().orElseGet(() -> announceDefault("limit"));
     int cells = listing.cells().orElseGet(() -> announceDefault("cell limit"));
-    SlicePredicate predicate = predicate(cells, listing.isReversed());
+    SlicePredicate predicate = firstCells(Math.min(cells, CELLS_PER_PAGE), listing.isReversed());
     Pages pages =
         (start, count) -> {
-          KeyRange range =
-              new KeyRange(count).setStart_key(start.toBuffer()).setEnd_key(last.toBuffer());
+          ByteBuffer from = start == null ? first.toBuffer() : start.bufferForKey();
+          KeyRange range = new KeyRange(count).setStart_key(from).setEnd_key(last.toBuffer());
           return session.call(thrift -> thrift.get_range_slices(parent, predicate, range, level));
         };
-    printRows(pages, first, rows, row -> printCells(row, cells, listing.isReversed()));
+    printRows(pages, rows, row -> printCells(row, cells, listing.isReversed()));
   }
 
   void where(List<Condition> conditions, OptionalInt limit) {
     List<IndexExpression> expressions = conditions.stream().map(this::expression).toList();
-    SlicePredicate predicate = predicate(DEFAULT_LIMIT, false);
+    SlicePredicate predicate = firstCells(DEFAULT_LIMIT, false);
     Pages pages =
         (start, count) -> {
-          IndexClause clause = new IndexClause(expressions, start.toBuffer(), count);
+          ByteBuffer from = start == null ? Bytes.EMPTY.toBuffer() : start.bufferForKey();
+          IndexClause clause = new IndexClause(expressions, from, count);
           return session.call(
               thrift -> thrift.get_indexed_slices(parent, clause, predicate, level));
         };
@@ -100,15 +92,15 @@ final class Listings {
             session.output().note("That row may have more cells; get it by its key to see them.");
           }
         };
-    int printed = printRows(pages, Bytes.EMPTY, limit.orElse(DEFAULT_LIMIT), cells);
+    int printed = printRows(pages, limit.orElse(DEFAULT_LIMIT), cells);
     if (limit.isEmpty() && printed == DEFAULT_LIMIT) {
       session.output().note("More rows may match; add a limit above 100 to see them.");
     }
   }
 
-  private int printRows(Pages pages, Bytes firstKey, int limit, Consumer<KeySlice> cells) {
+  private int printRows(Pages pages, int limit, Consumer<KeySlice> cells) {
     int printed = 0;
-    Pager<KeySlice> rows = new Pager<>(new Rows(pages, firstKey), ROWS_PER_PAGE, limit);
+    Pager<KeySlice> rows = new Pager<>(pages, ROWS_PER_PAGE, limit);
     for (; rows.hasNext(); printed++) {
       session.output().stopIfCancelled();
       KeySlice row = rows.next();
@@ -150,8 +142,7 @@ final class Listings {
     return Bytes.wrap(row.bufferForKey());
   }
 
-  private static SlicePredicate predicate(int cells, boolean isReversed) {
-    int count = Math.min(cells, CELLS_PER_PAGE);
+  static SlicePredicate firstCells(int count, boolean isReversed) {
     return new SlicePredicate()
         .setSlice_range(
             new SliceRange(Bytes.EMPTY.toBuffer(), Bytes.EMPTY.toBuffer(), isReversed, count));

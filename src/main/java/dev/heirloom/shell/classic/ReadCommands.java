@@ -6,21 +6,14 @@ import dev.heirloom.shell.classic.DataParser.CellPath;
 import dev.heirloom.shell.console.ShellException;
 import dev.heirloom.thrift.ConsistencyLevel;
 import dev.heirloom.thrift.SlicePredicate;
-import dev.heirloom.thrift.SliceRange;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import java.util.Optional;
 
 /** {@code get} and {@code count}, within one row. */
-final class ReadCommands {
-  private final ShellSession session;
-  private final EncodedPath target;
-  private final CellPrinter printer;
-
+record ReadCommands(ShellSession session, EncodedPath target) {
   ReadCommands(ShellSession session, CellPath path) {
-    this.session = session;
-    this.target = EncodedPath.of(path, session.catalog());
-    this.printer = new CellPrinter(target.family(), session.output());
+    this(session, EncodedPath.of(path, session.catalog()));
   }
 
   void get(Optional<DataType> valueType, SliceClause clause) {
@@ -33,7 +26,7 @@ final class ReadCommands {
     }
     long count = 0;
     for (Cell cell : slice(clause)) {
-      printer.print(cell);
+      target.printer(session).print(cell);
       count++;
     }
     session.print("Returned " + count + " results.");
@@ -56,12 +49,11 @@ final class ReadCommands {
       return;
     }
     valueType.ifPresent(type -> target.family().remember(name, type));
-    printer.print(cell.get());
+    target.printer(session).print(cell.get());
   }
 
   private int countAll(int limit) {
-    SliceRange all = new SliceRange(Bytes.EMPTY.toBuffer(), Bytes.EMPTY.toBuffer(), false, limit);
-    SlicePredicate predicate = new SlicePredicate().setSlice_range(all);
+    SlicePredicate predicate = Listings.firstCells(limit, false);
     ConsistencyLevel level = session.client().consistency();
     return session.call(
         thrift -> thrift.get_count(target.key().toBuffer(), target.parent(), predicate, level));

@@ -72,12 +72,7 @@ final class StatementCutter {
     if (openSpan != null) {
       return new ShellException("line " + spanLine + ": " + openSpan.neverClosed());
     }
-    String missing =
-        punctuation
-            .block()
-            .filter(block -> isInBlock)
-            .map(Block::endSpelling)
-            .orElse("';' at its end");
+    String missing = isInBlock ? punctuation.block().orElseThrow().endSpelling() : "';' at its end";
     return new ShellException(
         "line %d: this statement was not run, as it lacks %s".formatted(start.line(), missing));
   }
@@ -123,13 +118,11 @@ final class StatementCutter {
   }
 
   private boolean endsStatement() {
-    punctuation
-        .block()
-        .ifPresent(
-            block -> {
-              isInBlock |= block.beginning().matcher(clause).lookingAt();
-              isInBlock &= !block.end().matcher(clause).find();
-            });
+    Block block = punctuation.block().orElse(null);
+    if (block != null) {
+      isInBlock |= block.beginning().matcher(clause).lookingAt();
+      isInBlock &= !block.end().matcher(clause).find();
+    }
     clause.setLength(0);
     return !isInBlock;
   }
