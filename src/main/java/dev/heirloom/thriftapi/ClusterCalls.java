@@ -21,6 +21,7 @@ import dev.heirloom.thrift.EndpointDetails;
 import dev.heirloom.thrift.TokenRange;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -29,9 +30,15 @@ import java.util.stream.Stream;
 record ClusterCalls(Catalog catalog, Topology topology) {
   static final String SNITCH = "org.apache.cassandra.locator.SimpleSnitch";
 
+  /**
+   * Clients ask this until it has one version, so nodes behind a gateway that lag are listed too.
+   */
   Map<String, List<String>> schemaVersions(
       ThriftSession session, describe_schema_versions_args args) {
-    return Map.of(catalog.schema().version().toString(), topology.endpoints(session.local()));
+    Map<String, List<String>> versions = new HashMap<>();
+    catalog.otherVersions().forEach((version, nodes) -> versions.put(version.toString(), nodes));
+    versions.put(catalog.schema().version().toString(), topology.endpoints(session.local()));
+    return versions;
   }
 
   List<TokenRange> localRing(ThriftSession session, describe_local_ring_args args) {
