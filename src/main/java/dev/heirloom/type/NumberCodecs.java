@@ -8,6 +8,9 @@ final class NumberCodecs {
   /** Reading a number takes time in the square of its length. */
   private static final int LONGEST_NUMBER = 100_000;
 
+  /** Printing a number of megabytes, or ordering such a decimal, would take minutes. */
+  private static final int MOST_BYTES = 0xffff;
+
   private NumberCodecs() {}
 
   /**
@@ -44,6 +47,10 @@ final class NumberCodecs {
   }
 
   static final class Varints implements ScalarCodec {
+    @Override
+    public void validate(Bytes value) {
+      checkSize(value);
+    }
 
     /** In their shortest form, longer numbers lie further from zero. */
     @Override
@@ -117,6 +124,7 @@ final class NumberCodecs {
     public void validate(Bytes value) {
       ScalarCodec.requireSizeOrEmpty(
           value, Math.max(5, value.length()), "Expected 0 or at least 5 bytes");
+      checkSize(value);
     }
 
     /**
@@ -152,6 +160,12 @@ final class NumberCodecs {
     @Override
     public Bytes parse(String text) {
       return encode(new BigDecimal(limited(text)));
+    }
+  }
+
+  private static void checkSize(Bytes number) {
+    if (number.length() > MOST_BYTES) {
+      throw new InvalidValueException("A number may have " + MOST_BYTES + " bytes at most");
     }
   }
 

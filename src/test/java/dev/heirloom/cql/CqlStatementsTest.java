@@ -13,9 +13,11 @@ import dev.heirloom.thrift.IndexType;
 import dev.heirloom.type.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -225,6 +227,33 @@ class CqlStatementsTest extends CqlTestBase {
     run("CREATE TABLE t (k int PRIMARY KEY, v tinyint)", "UPDATE t SET v = 100 WHERE k IN (1, 2)");
     assertRefused("SELECT sum(v) FROM t", "200 does not fit tinyint");
     assertThat(cql.rows("SELECT avg(v) FROM t")).containsExactly("100");
+  }
+
+  @Test
+  void aSumOfWholeNumbersKeepsEveryDigit() throws TException {
+    BigInteger large = BigInteger.TEN.pow(20_000).add(BigInteger.ONE);
+    run("CREATE TABLE t (k int PRIMARY KEY, v varint)");
+    int insert = cql.prepare("UPDATE t SET v = ? WHERE k IN (1, 2)").itemId;
+    cql.execute(insert, List.of(Bytes.wrap(large.toByteArray())));
+
+    assertThat(cql.rows("SELECT sum(v) FROM t")).containsExactly(large.add(large).toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"varint", "decimal"})
+  void aNumberThatWouldTakeTooLongToWorkOutIsRefused(String type) throws TException {
+    byte[] largest = new byte[65_535];
+    largest[Integer.BYTES] = 1;
+    List<Bytes> tooLarge = List.of(Bytes.wrap(Arrays.copyOf(largest, largest.length + 1)));
+    run("CREATE TABLE t (k int PRIMARY KEY, v " + type + ")", "CREATE INDEX ON t (v)");
+    int update = cql.prepare("UPDATE t SET v = ? WHERE k = 1").itemId;
+
+    cql.execute(update, List.of(Bytes.wrap(largest)));
+
+    assertThat(CqlConnection.refusalOf(() -> cql.execute(update, tooLarge)))
+        .contains("A number may have 65535 bytes at most");
+    assertThat(cql.rows("SELECT toJson(v) FROM t"))
+        .containsExactly(new BigInteger(largest).toString());
   }
 
   @ParameterizedTest

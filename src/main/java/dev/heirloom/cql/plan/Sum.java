@@ -36,7 +36,8 @@ final class Sum implements Aggregate.Total {
     count++;
     Number number = NumberValues.decode(type, value);
     if (!isFloating()) {
-      finite = finite.add(NumberValues.toDecimal(number), PRECISION);
+      finite =
+          finite.add(NumberValues.toDecimal(number), isWhole() ? MathContext.UNLIMITED : PRECISION);
     } else if (Double.isFinite(number.doubleValue())) {
       finite = finite.add(new BigDecimal(number.doubleValue()));
     } else {
