@@ -173,8 +173,7 @@ final class CqlReader implements TableReader {
                 latest,
                 false));
       }
-      // A value may outlive the rest of its row, so whether it expires with it is for the user to
-      // say.
+      // A value may outlive the rest of its row, so the user must say whether it expires too.
       read.untimed.forEach(
           part ->
               cells.add(

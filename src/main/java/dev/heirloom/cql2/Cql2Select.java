@@ -135,8 +135,7 @@ record Cql2Select(
             row -> {
               Map<Bytes, Cell> found = new TreeMap<>(table.comparator());
               row.cells().feed(cell -> found.put(cell.name(), cell), Integer.MAX_VALUE);
-              // As in Cassandra, a row that is read by its key lists no missing columns if all are
-              // missing.
+              // As in Cassandra, a row read by its key that has none of the columns lists none.
               boolean listsMissing = !found.isEmpty() || !finder.isByKey();
               return new AnswerRow(
                   row.key(),

@@ -67,8 +67,7 @@ final class Request {
         throw new TProtocolException("its structs and collections nest too deep", e);
       }
       if (type == TProtocolException.UNKNOWN) {
-        // Generated code gives a missing field no type, and appends the struct's values to its
-        // name.
+        // This is how generated code reports a missing field. The struct's values follow its name.
         throw new MissingField(Texts.describe(e).split(" Struct: ", 2)[0]);
       }
       throw new TProtocolException(Texts.describe(e), e);

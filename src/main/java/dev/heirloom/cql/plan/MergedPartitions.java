@@ -169,8 +169,7 @@ final class MergedPartitions implements Cursor<ResultRow> {
             head = row.origin().copy();
             return;
           }
-          // A row that does not fit is given out at once. A copy could be far larger than what was
-          // read.
+          // A row that does not fit is given out at once, so it is not copied.
           memory.add(row.weight());
           ResultRow kept = fits ? row.copy() : row;
           waiting.add(kept);

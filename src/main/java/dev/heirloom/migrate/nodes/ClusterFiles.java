@@ -70,8 +70,7 @@ final class ClusterFiles {
         && own.stream().allMatch(folder -> folder.snapshot() == null)
         && own.stream().anyMatch(folder -> !folder.live().isEmpty())) {
       String evidence = "has files on %s, but none in the snapshot".formatted(node);
-      // A snapshot with the system tables is one of everything, and has no folder for an empty
-      // table.
+      // A snapshot with the system tables covers every table, so one without a folder was empty.
       if (!node.covers("system")) {
         throw new MoveException("it " + evidence);
       }
