@@ -1,6 +1,5 @@
 package dev.heirloom.gateway;
 
-
 import dev.heirloom.type.Bytes;
 import java.util.ArrayList;
 import java.util.Collections;
