@@ -49,14 +49,13 @@ final class BackupCommand extends Subcommand {
     } else {
       Generations.Added added =
           RocksMaintenance.backup(directory, generations, keep == null ? Integer.MAX_VALUE : keep);
-      out()
-          .printf(
-              "Added generation %s to %s. Bytes: %s, of which copied: %s. Generations deleted: %s%n",
-              added.generation().number(),
-              target,
-              added.generation().bytes(),
-              added.copiedBytes(),
-              added.pruned());
+      printf(
+          "Added generation %s to %s. Bytes: %s, of which copied: %s. Generations deleted: %s%n",
+          added.generation().number(),
+          target,
+          added.generation().bytes(),
+          added.copiedBytes(),
+          added.pruned());
     }
   }
 }

@@ -137,14 +137,12 @@ final class CopyCommand extends Subcommand {
     } catch (HeirloomException e) {
       throw new CommandFailure("the copy is unfinished, and can be run again: " + e.getMessage());
     }
-    out().printf("Copied %s cells %s%n", cells, stopwatch.pace(cells));
+    printf("Copied %s cells %s%n", cells, stopwatch.pace(cells));
   }
 
   private void verify(KeyspaceCopy copy) {
     copy.verify(progress, this::report);
-    out()
-        .printf(
-            "Compared %s cells: %s differences%n", cells, differences == 0 ? "no" : differences);
+    printf("Compared %s cells: %s differences%n", cells, differences == 0 ? "no" : differences);
     failUnless(differences == 0);
   }
 

@@ -119,13 +119,12 @@ final class LoadCommand extends Subcommand {
       result = file.toString().equals("-") ? loader.load(System.in) : loader.load(file);
     }
     result.problems().forEach(err()::println);
-    out()
-        .printf(
-            "Loaded %s cells from %s records into %s %s%s%n",
-            result.cells(),
-            result.records(),
-            target.family,
-            stopwatch.pace(result.cells()),
-            skipBad == null ? "" : "; saved " + result.skipped() + " bad records in " + skipBad);
+    printf(
+        "Loaded %s cells from %s records into %s %s%s%n",
+        result.cells(),
+        result.records(),
+        target.family,
+        stopwatch.pace(result.cells()),
+        skipBad == null ? "" : "; saved " + result.skipped() + " bad records in " + skipBad);
   }
 }

@@ -48,10 +48,9 @@ final class RestoreCommand extends Subcommand {
     } else {
       Generations.Generation restored =
           generations.restore(generation == null ? generations.newest() : generation, directory);
-      out()
-          .printf(
-              "Restored generation %s, taken at %s, to %s%n",
-              restored.number(), restored.taken(), directory);
+      printf(
+          "Restored generation %s, taken at %s, to %s%n",
+          restored.number(), restored.taken(), directory);
     }
   }
 }

@@ -184,14 +184,11 @@ final class ServeCommand extends Subcommand {
         .nativeAddress()
         .ifPresent(
             cql ->
-                out()
-                    .printf(
-                        "CQL's native protocol is on %s:%s%n",
-                        listen.getHostAddress(), cql.getPort()));
-    out()
-        .printf(
-            "Heirloom is serving %s on %s:%s%n",
-            server.backend().describe(), listen.getHostAddress(), server.address().getPort());
+                printf(
+                    "CQL's native protocol is on %s:%s%n", listen.getHostAddress(), cql.getPort()));
+    printf(
+        "Heirloom is serving %s on %s:%s%n",
+        server.backend().describe(), listen.getHostAddress(), server.address().getPort());
     out().flush();
   }
 

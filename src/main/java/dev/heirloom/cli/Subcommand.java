@@ -40,6 +40,10 @@ abstract class Subcommand implements Callable<Integer> {
     require(threads >= 1 && threads <= MOST_THREADS, "--threads must be from 1 to " + MOST_THREADS);
   }
 
+  final void printf(String format, Object... values) {
+    out().printf(format, values);
+  }
+
   final PrintWriter out() {
     return spec.commandLine().getOut();
   }

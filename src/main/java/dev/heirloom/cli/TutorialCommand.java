@@ -24,6 +24,6 @@ final class TutorialCommand extends Subcommand {
       out().println("Started a temporary server on " + client.settings().address() + ".");
       new Tutorial(client, out()).run();
     }
-    out().printf("%nThe server and its data are gone. docs/tutorial.md explains each query.%n");
+    printf("%nThe server and its data are gone. docs/tutorial.md explains each query.%n");
   }
 }
