@@ -77,6 +77,7 @@ public final class RocksStore implements Store {
             .tables()
             .values()
             .forEach(table -> new FormatUpgrade(journal, table).run());
+        // A new database is flushed too. From then on it expects a log, and notices a lost one.
         journal.flush();
       }
     } catch (IOException | RuntimeException e) {

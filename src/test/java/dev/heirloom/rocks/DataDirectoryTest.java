@@ -69,6 +69,18 @@ class DataDirectoryTest {
   }
 
   @Test
+  void aNewStoreThatHasLostItsLogIsNeverTakenForAnEmptyOne(@TempDir Path original)
+      throws IOException {
+    try (TestStore test = new TestStore(original)) {
+      createIndexedRow(test);
+      DirectoryImage.of(original).writeTo(directory);
+    }
+    Directories.delete(directory.resolve("log"));
+
+    assertRefused("synced");
+  }
+
+  @Test
   void aCheckFindsMissingAndStrayIndexEntries() throws IOException {
     try (TestStore test = new TestStore(directory);
         KeyBatch batch = new KeyBatch()) {
