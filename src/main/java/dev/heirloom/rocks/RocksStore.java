@@ -202,6 +202,10 @@ public final class RocksStore implements Store {
     return directory;
   }
 
+  TableSpace stored(Table table) {
+    return catalog.stored(table);
+  }
+
   KeptTables kept() {
     return kept;
   }

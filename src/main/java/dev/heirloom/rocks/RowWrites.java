@@ -30,6 +30,29 @@ final class RowWrites {
     }
   }
 
+  /** The newest timestamp among what a change replaces, or {@code floor} if none is newer. */
+  private record NewestReplaced(RowView row, long floor) implements Change.Visitor<Long> {
+    @Override
+    public Long put(Change.Put put) {
+      return Math.max(floor, row.newestUnder(put.name()));
+    }
+
+    @Override
+    public Long increment(Change.Increment increment) {
+      return floor;
+    }
+
+    @Override
+    public Long delete(Change.Delete delete) {
+      return row.newestIn(Slice.only(delete.name()), floor);
+    }
+
+    @Override
+    public Long deleteSlice(Change.DeleteSlice delete) {
+      return row.newestIn(delete.slice(), floor);
+    }
+  }
+
   RowWrites(Journal journal, RowLocks locks, ImportProgress imports, Timestamps clock) {
     this.journal = journal;
     this.locks = locks;
@@ -91,13 +114,7 @@ final class RowWrites {
     // Its deletions may be stamped one less than its origin.
     long newest = clock.next() - 1;
     for (Change change : changes) {
-      if (change instanceof Change.Put put) {
-        newest = Math.max(newest, row.newestUnder(put.name()));
-      } else if (change instanceof Change.Delete delete) {
-        newest = row.newestIn(Slice.only(delete.name()), newest);
-      } else if (change instanceof Change.DeleteSlice delete) {
-        newest = row.newestIn(delete.slice(), newest);
-      }
+      newest = change.accept(new NewestReplaced(row, newest));
     }
     return newest == Long.MAX_VALUE ? newest : newest + 1;
   }

@@ -184,11 +184,7 @@ public final class Salvage {
 
   private void copy(TableSpace table, Journal from, RocksStore store) {
     RowCopier copier =
-        new RowCopier(
-            from.database(),
-            table,
-            store.journal(),
-            ((RocksCatalog) store.catalog()).stored(table.definition()));
+        new RowCopier(from.database(), table, store.journal(), store.stored(table.definition()));
     Span span = Span.ofSpace(table.space());
     try (KeyScanner keys = from.database().scan(span)) {
       for (keys.seek(span.from()); keys.isValid(); keys.next()) {

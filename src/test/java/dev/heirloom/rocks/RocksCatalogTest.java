@@ -103,7 +103,7 @@ class RocksCatalogTest {
   }
 
   private int spaceOf(Table live) {
-    return ((RocksCatalog) test.store.catalog()).stored(live).space();
+    return test.store.stored(live).space();
   }
 
   private Table create(String name) {
