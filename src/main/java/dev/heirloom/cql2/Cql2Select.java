@@ -134,7 +134,7 @@ record Cql2Select(
         .map(
             row -> {
               Map<Bytes, Cell> found = new TreeMap<>(table.comparator());
-              row.cells().feed(cell -> found.put(cell.name(), cell), Integer.MAX_VALUE);
+              row.cells().forEach(cell -> found.put(cell.name(), cell));
               // As in Cassandra, a row read by its key that has none of the columns lists none.
               boolean listsMissing = !found.isEmpty() || !finder.isByKey();
               return new AnswerRow(

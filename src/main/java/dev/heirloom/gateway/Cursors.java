@@ -21,8 +21,11 @@ final class Cursors {
     Lookahead<T> rest = new Lookahead<>(items);
     return () -> {
       T first = rest.peek();
-      Object shared = first == null ? null : key.apply(first);
-      return first == null ? null : rest.takeWhile(item -> key.apply(item).equals(shared)).toList();
+      if (first == null) {
+        return null;
+      }
+      Object shared = key.apply(first);
+      return rest.takeWhile(item -> key.apply(item).equals(shared)).toList();
     };
   }
 

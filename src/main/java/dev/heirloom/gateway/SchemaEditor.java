@@ -115,7 +115,7 @@ record SchemaEditor(ClusterSession cluster, GatewayCatalog catalog, Partitioner 
                             new RowStatements(family, key, true).copy(RowStatements.putOf(cell))))
             .flatMap(row -> row);
     Cursors.ahead(copies.map(copy -> cluster.send(cluster.repeatable(copy, consistency))))
-        .feed(cluster::await, Integer.MAX_VALUE);
+        .forEach(cluster::await);
   }
 
   /** The keys of all rows that any replica has. */

@@ -88,10 +88,10 @@ final class TableSettings {
     cql.put("default_time_to_live", Integer.toString(options.defaultTtl()));
     NUMBERS.forEach(setting -> cql.put(setting.key(), options.get(setting).toString()));
     cql.put(SPECULATIVE_RETRY.key(), CqlText.quote(options.get(SPECULATIVE_RETRY)));
-    cql.put(CACHING.key(), CqlText.quote(new TreeMap<>(options.get(CACHING).asMap())));
+    cql.put(CACHING.key(), CqlText.quote(options.get(CACHING).asMap()));
     cql.put("compaction", CqlText.quote(compaction(options)));
     Map<String, String> compression = options.get(COMPRESSION_PARAMETERS);
-    cql.put("compression", CqlText.quote(new TreeMap<>(CqlOptions.compression(options))));
+    cql.put("compression", CqlText.quote(CqlOptions.compression(options)));
     cql.put(CRC_CHECK_CHANCE, CqlText.quote(compression.getOrDefault(CRC_CHECK_CHANCE, "1.0")));
     return cql;
   }

@@ -3,6 +3,7 @@ package dev.heirloom.model;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.DataType;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Holds when a selection yields exactly the expected cells, in order. A row is absent when {@code
@@ -10,15 +11,15 @@ import java.util.List;
  */
 public record Condition(Selection selection, List<Expected> expected) {
   /** A live cell's name and value. */
-  public record Expected(Bytes name, Bytes value) {}
+  public record Expected(Bytes name, Bytes value) {
+    private boolean is(Cell cell, DataType comparator) {
+      return comparator.compare(cell.name(), name) == 0 && cell.value().equals(value);
+    }
+  }
 
   public boolean holdsFor(List<Cell> current, DataType comparator) {
-    boolean holds = current.size() == expected.size();
-    for (int i = 0; holds && i < current.size(); i++) {
-      holds =
-          comparator.compare(current.get(i).name(), expected.get(i).name) == 0
-              && current.get(i).value().equals(expected.get(i).value);
-    }
-    return holds;
+    return current.size() == expected.size()
+        && IntStream.range(0, current.size())
+            .allMatch(i -> expected.get(i).is(current.get(i), comparator));
   }
 }

@@ -49,9 +49,10 @@ public final class CqlText {
     return "'" + text.replace("'", "''") + "'";
   }
 
-  /** The literal of a map of strings, in the map's own order. */
+  /** The literal of a map of strings, in the order of its keys. */
   public static String quote(Map<String, String> map) {
     return map.entrySet().stream()
+        .sorted(Map.Entry.comparingByKey())
         .map(entry -> quote(entry.getKey()) + ": " + quote(entry.getValue()))
         .collect(joining(", ", "{", "}"));
   }

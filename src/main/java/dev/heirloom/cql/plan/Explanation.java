@@ -50,8 +50,8 @@ final class Explanation {
     } else if (target.range() != null && !target.range().equals(KeyRange.ALL)) {
       addRange(target.range());
     }
-    for (Slice slice : sliced ? target.slices() : List.<Slice>of()) {
-      add("slice", name(slice.first(), "start") + " .. " + name(slice.last(), "end"));
+    if (sliced) {
+      target.slices().forEach(this::addSlice);
     }
     for (Restriction filter : path.filters()) {
       Optional<Index> index = filter.indexIn(table).map(Restriction.IndexUse::index);
@@ -79,6 +79,10 @@ final class Explanation {
   private void addPartition(Bytes key) {
     add("partition", table.stored().keyType().format(key));
     add("token", partitioner.format(partitioner.tokenOf(key)));
+  }
+
+  private void addSlice(Slice slice) {
+    add("slice", name(slice.first(), "start") + " .. " + name(slice.last(), "end"));
   }
 
   private void addRange(KeyRange range) {

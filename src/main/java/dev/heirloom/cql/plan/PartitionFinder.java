@@ -101,7 +101,7 @@ record PartitionFinder(
 
           @Override
           public @Nullable Partition next() {
-            current.feed(unread -> {}, Integer.MAX_VALUE);
+            current.forEach(unread -> {});
             RowHit first = rows.peek();
             if (first == null) {
               return null;

@@ -3,6 +3,7 @@ package dev.heirloom.cql.schema;
 import static dev.heirloom.model.RequestException.invalid;
 import static java.util.Comparator.comparing;
 
+import dev.heirloom.model.CellLayout;
 import dev.heirloom.model.ColumnSpec;
 import dev.heirloom.model.ColumnSpec.Role;
 import dev.heirloom.model.Layout;
@@ -10,7 +11,6 @@ import dev.heirloom.model.Table;
 import dev.heirloom.syntax.Texts;
 import dev.heirloom.type.Bytes;
 import dev.heirloom.type.Composite;
-import dev.heirloom.type.CompositeType;
 import dev.heirloom.type.DataType;
 import dev.heirloom.type.ScalarType;
 import java.util.ArrayList;
@@ -153,7 +153,7 @@ public final class CqlTable {
   /** A composite is a column for each component, unless one column was declared to hold it all. */
   private List<DataType> components(DataType type, Role role) {
     boolean whole = stored.columns(role).stream().anyMatch(spec -> spec.type().equals(type));
-    return type instanceof CompositeType composite && !whole ? composite.types() : List.of(type);
+    return whole ? List.of(type) : CellLayout.componentsOf(type);
   }
 
   private List<Column> declaredValues() {

@@ -43,10 +43,6 @@ record EncodedPath(
     return superColumn.map(name -> row.superColumn(name)).orElse(row);
   }
 
-  CellPrinter printer(ShellSession session) {
-    return new CellPrinter(family, session.output());
-  }
-
   ColumnParent parent() {
     ColumnParent parent = new ColumnParent(family.name());
     superColumn.ifPresent(name -> parent.setSuper_column(name.toBuffer()));

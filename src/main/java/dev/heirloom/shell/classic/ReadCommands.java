@@ -24,9 +24,10 @@ record ReadCommands(ShellSession session, EncodedPath target) {
     if (valueType.isPresent()) {
       session.output().note("'as' applies only to a single cell. For a slice, see 'help assume;'.");
     }
+    CellPrinter printer = new CellPrinter(target.family(), session.output());
     long count = 0;
     for (Cell cell : slice(clause)) {
-      target.printer(session).print(cell);
+      printer.print(cell);
       count++;
     }
     session.print("Returned " + count + " results.");
@@ -49,7 +50,7 @@ record ReadCommands(ShellSession session, EncodedPath target) {
       return;
     }
     valueType.ifPresent(type -> target.family().remember(name, type));
-    target.printer(session).print(cell.get());
+    new CellPrinter(target.family(), session.output()).print(cell.get());
   }
 
   private int countAll(int limit) {
